@@ -1,0 +1,1 @@
+"""The compiled kernels, built from csrc/. Arrays in, arrays out."""
