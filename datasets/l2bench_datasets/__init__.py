@@ -1,0 +1,38 @@
+"""The built-in studies and inventories, and the recipes of public ones."""
+
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from l2bench import hookimpl
+
+
+def _make(module: str, function: str, *arguments: str) -> Any:
+    """Recipes need pandas, so each is imported only when it is used."""
+    return getattr(import_module(f"l2bench_datasets.{module}"), function)(*arguments)
+
+
+@hookimpl
+def l2bench_studies() -> dict[str, Any]:
+    return {
+        "cutler2004": partial(_make, "cutler2004", "study"),
+        "persson2025-natural": partial(_make, "persson2025", "study", "natural"),
+        "persson2025-synthetic": partial(_make, "persson2025", "study", "synthetic"),
+    }
+
+
+@hookimpl
+def l2bench_inventories() -> dict[str, Any]:
+    varieties = {
+        "en": ("english",),
+        "nl": ("dutch", "north"),
+        "nl-south": ("dutch", "south"),
+        "es": ("spanish", "madrid"),
+        "es-lima": ("spanish", "lima"),
+        "pt": ("portuguese",),
+    }
+    return {
+        name + suffix: partial(_make, "inventories", function, talkers, *variety)
+        for name, (function, *variety) in varieties.items()
+        for suffix, talkers in (("", "women"), ("-men", "men"))
+    }

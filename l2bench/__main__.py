@@ -1,0 +1,3 @@
+from l2bench.cli import main
+
+main()

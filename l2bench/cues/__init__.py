@@ -1,0 +1,1 @@
+"""What kind of thing a cue is, its scales, and talker normalisation."""

@@ -1,0 +1,1 @@
+"""What a simulated listener hears while learning, and in what order."""

@@ -1,0 +1,124 @@
+"""Where each language of a study is learned from, and which categories it has."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from l2bench.cues.kinds import units_differ
+from l2bench.errors import InputError, listing
+from l2bench.exposure.inventory import Population, open_inventory
+from l2bench.plugin.registry import Registry
+from l2bench.study.rows import number_rows
+from l2bench.study.study import FRAME_COLUMNS, Study
+from l2bench.study.table import as_labels
+
+
+@dataclass(frozen=True)
+class Languages:
+    """A language comes from an inventory, from exposure rows, or else from native responses."""
+
+    study: Study
+    registry: Registry
+
+    @cached_property
+    def populations(self) -> dict[str, Population]:
+        study, config = self.study, self.study.config
+        return {
+            name: open_inventory(
+                source, study.cues, config.units, self.registry, study.folder, config.encoding
+            )
+            for name in config.spoken
+            if (source := config.language(name).inventory)
+        }
+
+    @cached_property
+    def recorded(self) -> dict[str, pd.DataFrame]:
+        """Each language's exposure rows. Column `is_stimulus` has the id that a token has as one."""
+        exposure = self.study.exposure
+        if not len(exposure):
+            return {}
+        exposure = exposure.assign(is_stimulus=_as_stimuli(self.study))
+        return {str(k): rows for k, rows in exposure.groupby("language", observed=True)}
+
+    @cached_property
+    def answered(self) -> dict[str, pd.DataFrame]:
+        """The native listeners' labels, in column `category`, for languages with nothing else."""
+        config, responses, found = self.study.config, self.study.responses, {}
+        for name in config.spoken:
+            if name in self.populations or name in self.recorded:
+                continue
+            natives = [key for key, group in config.groups.items() if group.languages == (name,)]
+            usable = responses["group"].isin(natives) & (responses["option_set"] >= 0)
+            rows = responses.loc[
+                usable & (responses["a"] == ""),
+                ["group", "listener", "stimulus", "response", "count"],
+            ]
+            if len(rows):
+                meant = {o: config.meaning(o)[1] for o in rows["response"].cat.categories}
+                found[name] = rows.assign(category=as_labels(rows["response"].map(meant)))
+        if found and self.study.has_stand_ins:
+            raise InputError(
+                f"The language {listing(found)} cannot be learned from responses to stand-ins "
+                "(several rows of stimuli.csv with one id). Give it exposure rows or an inventory."
+            )
+        return found
+
+    @cached_property
+    def labels(self) -> dict[str, tuple[str, ...]]:
+        """The categories of each language; none if nothing is known of it."""
+        found = {name: p.labels.tolist() for name, p in self.populations.items()} | {
+            name: rows["category"].unique()
+            for name, rows in (self.recorded | self.answered).items()
+        }
+        return {
+            name: tuple(sorted(set(found.get(name, ())) - {""}))
+            for name in self.study.config.spoken
+        }
+
+    def is_known(self, language: str) -> bool:
+        return any(language in s for s in (self.populations, self.recorded, self.answered))
+
+    def check_units(self) -> None:
+        study = self.study
+        samples = [(p.source, p.mean) for p in self.populations.values()] + [
+            (
+                f"{study.tables['exposure'].source}, row {rows.index[0]} on",
+                rows[study.cues].to_numpy(),
+            )
+            for rows in self.recorded.values()
+        ]
+        for source, x in samples:
+            for cue, heard in zip(study.cues, x.T, strict=True):
+                tested = study.stimuli[cue].to_numpy()
+                if units_differ(heard, tested):
+                    raise InputError(
+                        f"Column {cue!r} seems to be in different units: about {np.median(tested):.3g} "
+                        f"in {study.tables['stimuli'].source} (row {study.stimuli.index[0]} on), and "
+                        f"{np.median(heard):.3g} in {source}. Convert one. A built-in inventory is "
+                        f'converted for you if study.toml says, for example, [units] {cue} = "s".'
+                    )
+
+
+def _as_stimuli(study: Study) -> "pd.Series[str]":
+    """For each exposure row, the id of the stimulus that it is, or "".
+
+    It is one if it has a stimulus's file, or all its cues and one more fact in common with one.
+    A value that the exposure repeats is a step of a grid, not one recording.
+    """
+    stimuli, exposure = study.stimuli, study.exposure
+    files = [column for column in FRAME_COLUMNS if column in stimuli and column in exposure]
+    labels = [
+        c for c in ("talker", "category") if all((t[c] != "").any() for t in (stimuli, exposure))
+    ]
+    keys = files[:1] or [*study.cues, *labels]
+    if not files and (len(keys) < 2 or not study.cues):
+        return pd.Series("", index=exposure.index)
+    number, first = number_rows(pd.concat([stimuli[keys], exposure[keys]]))
+    ids = np.full(len(first), "", object)
+    ids[number[: len(stimuli)]] = stimuli["stimulus"].to_numpy()
+    heard = number[len(stimuli) :]
+    if not files and "talker" not in keys:
+        ids[np.bincount(heard, exposure["count"], len(first)) > 1] = ""
+    return pd.Series(ids[heard], index=exposure.index)

@@ -1,0 +1,1 @@
+"""Training learners and asking them questions."""

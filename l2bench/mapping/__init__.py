@@ -1,0 +1,1 @@
+"""From the categories that a learner has to the options that a listener was offered."""

@@ -1,0 +1,1 @@
+"""Results as tables, text formats and folders."""

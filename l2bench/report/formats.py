@@ -1,0 +1,143 @@
+"""Reports and tables as text. In every format, a user's label stays text."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from rich import box
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from l2bench.report.sheet import Block, Heading, Paragraph, Sheet
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "≤": r"$\leq$",
+    "×": r"$\times$",
+    "η": r"$\eta$",
+    "²": r"$^2$",
+    **{char: "\\" + char for char in "&%$#_{}"},
+    **{char: "{" + char + "}" for char in "[]*"},
+}
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
+def to_rich(blocks: Iterable[Block]) -> Iterator[RenderableType]:
+    for i, block in enumerate(blocks):
+        if i and not (isinstance(block, Paragraph) and not block.strong):
+            yield Text()
+        if isinstance(block, Heading):
+            yield Text(printable(block.text), "bold cyan")
+        elif isinstance(block, Paragraph):
+            yield Text(printable(block.text), "bold" if block.strong else "")
+        else:
+            yield Text(printable(block.title), "bold")
+            table = Table(
+                box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
+            )
+            for j, name in enumerate(block.header):
+                widest = max((len(row[j]) for row in block.rows), default=0)
+                table.add_column(
+                    Text(printable(name)),
+                    justify="left" if j < block.labels else "right",
+                    overflow="fold",
+                    no_wrap=j >= block.labels and widest >= len(name),
+                )
+            for row in block.rows:
+                table.add_row(*(Text(printable(cell)) for cell in row))
+            yield table
+            if block.caption:
+                yield Text(printable(block.caption), "dim")
+
+
+def to_markdown(blocks: Iterable[Block]) -> str:
+    def escape(text: str) -> str:
+        return re.sub(r"[\\`*_\[\]<>|#$&~]", r"\\\g<0>", printable(text))
+
+    def draw(block: Block) -> str:
+        if isinstance(block, Heading):
+            return f"## {escape(block.text)}"
+        if isinstance(block, Paragraph):
+            return f"**{escape(block.text)}**" if block.strong else escape(block.text)
+        header, *rows = ([escape(cell) for cell in row] for row in (block.header, *block.rows))
+        rule = [":--" if i < block.labels else "--:" for i in range(len(header))]
+        table = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
+        return f"### {escape(block.title)}\n\n{table}\n\n{escape(block.caption)}".rstrip()
+
+    return "\n\n".join(map(draw, blocks)) + "\n"
+
+
+def to_latex(blocks: Iterable[Block]) -> str:
+    """Needs the package booktabs."""
+
+    def escape(text: str) -> str:
+        return "".join(_LATEX.get(char, char) for char in printable(text))
+
+    def draw(block: Block) -> str:
+        if isinstance(block, Heading):
+            return rf"\subsection*{{{escape(block.text)}}}"
+        if isinstance(block, Paragraph):
+            return escape(block.text)
+        return _latex_table(
+            block,
+            [" & ".join(map(escape, row)) + r" \\" for row in (block.header, *block.rows)],
+            escape(f"{block.title}. {block.caption}".strip()),
+        )
+
+    return "\n\n".join(map(draw, blocks)) + "\n"
+
+
+def _latex_table(sheet: Sheet, rows: list[str], caption: str) -> str:
+    columns = "l" * sheet.labels + "r" * (len(sheet.header) - sheet.labels)
+    return "\n".join(
+        [
+            r"\begin{table}[ht]\centering",
+            rf"\caption{{{caption}}}",
+            rf"\begin{{tabular}}{{{columns}}}",
+            *(r"\toprule", rows[0], r"\midrule", *rows[1:], r"\bottomrule"),
+            r"\end{tabular}",
+            r"\end{table}",
+        ]
+    )
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+
+    def defuse(cell: Any) -> Any:
+        return "'" + cell if isinstance(cell, str) and re.match(r"[=+\-@\t\r].", cell) else cell
+
+    texts = {name: cells.map(defuse) for name, cells in table.items() if cells.dtype.kind == "O"}
+    safe = table.assign(**{str(name): cells for name, cells in texts.items()})
+    return safe.rename(columns=defuse).to_csv(index=False, lineterminator="\n")
+
+
+def to_json(value: Any) -> str:
+    return json.dumps(_plain(value), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, pd.DataFrame):
+        value = value.to_dict("records")
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, np.generic):
+        value = value.item()
+    if value is None or value is pd.NA or (isinstance(value, float) and not np.isfinite(value)):
+        return None
+    return value if isinstance(value, str | int | float) else repr(value)

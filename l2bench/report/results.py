@@ -1,0 +1,69 @@
+"""What every analysis returns: DataFrames, the record of the run, and ways to show them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, ClassVar
+
+import pandas as pd
+from rich.console import Console, RenderableType
+
+from l2bench.errors import unknown
+from l2bench.report.folder import RECORD, write_folder
+from l2bench.report.formats import to_csv, to_json, to_latex, to_markdown, to_rich
+from l2bench.report.sheet import Block
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results(ABC):
+    run: dict[str, Any]
+    # The tables that JSON shows. CSV shows the first.
+    main_tables: ClassVar[tuple[str, ...]]
+
+    @abstractmethod
+    def blocks(self, detail: bool = False) -> Iterator[Block]:
+        """The report."""
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: value for name, value in values.items() if isinstance(value, pd.DataFrame)}
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self.run["notes"])
+
+    @property
+    def failures(self) -> list[str]:
+        return list(self.run["failures"])
+
+    def format(self, name: str = "table", detail: bool = False) -> str:
+        """As table, json, csv, markdown or latex."""
+        if name == "json":
+            shown = self.tables if detail else self.main_tables
+            return to_json({**{table: self.tables[table] for table in shown}, "run": self.run})
+        if name == "csv":
+            return to_csv(self.tables[self.main_tables[0]])
+        if name in ("markdown", "latex"):
+            return (to_markdown if name == "markdown" else to_latex)(self.blocks(detail))
+        if name != "table":
+            raise unknown("format", name, ["table", "json", "csv", "markdown", "latex"])
+        console = Console(width=80, color_system=None, force_jupyter=False)
+        with console.capture() as captured:
+            for part in to_rich(self.blocks(detail)):
+                console.print(part)
+        return "".join(line.rstrip() + "\n" for line in captured.get().splitlines())
+
+    def save(self, folder: str | Path) -> None:
+        """Writes each table as CSV, and the record of the run."""
+        # With a byte order mark, which Excel needs in order to show IPA.
+        files = {f"{k}.csv": to_csv(table).encode("utf-8-sig") for k, table in self.tables.items()}
+        files[RECORD] = to_json(self.run | {"files": list(files)}).encode()
+        write_folder(Path(folder).expanduser(), files)
+
+    def __rich_console__(self, *_: object) -> Iterator[RenderableType]:
+        return to_rich(self.blocks())
+
+    def __repr__(self) -> str:
+        return self.format()

@@ -1,0 +1,1 @@
+"""Held-out scores: folds, the fitter, ceilings and baselines."""

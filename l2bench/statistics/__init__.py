@@ -1,0 +1,1 @@
+"""Which learner is better, and whether it is like the humans."""

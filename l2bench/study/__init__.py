@@ -1,0 +1,1 @@
+"""Reading and checking studies: what the listeners heard and answered."""

@@ -1,0 +1,1 @@
+"""Identification, ABX, and the response rule that they share."""

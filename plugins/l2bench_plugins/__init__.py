@@ -1,0 +1,23 @@
+"""The built-in learners and mappings. They use the same hooks as anyone's plugin."""
+
+from typing import Any
+
+from l2bench import hookimpl
+from l2bench_plugins import mappings
+from l2bench_plugins.knn import NearestNeighbours
+from l2bench_plugins.nb import NaiveBayes
+from l2bench_plugins.ot import StochasticOT
+
+
+@hookimpl
+def l2bench_learners() -> dict[str, Any]:
+    return {"ot": StochasticOT, "nb": NaiveBayes, "knn": NearestNeighbours}
+
+
+@hookimpl
+def l2bench_mappings() -> dict[str, Any]:
+    return {
+        "acoustic": mappings.acoustic,
+        "counterpart": mappings.counterpart,
+        "table": mappings.table,
+    }

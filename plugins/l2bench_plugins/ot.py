@@ -1,0 +1,79 @@
+"""Stochastic Optimality Theory with cue constraints, learned by the Gradual Learning Algorithm."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from l2bench._kernels import gla
+from l2bench_plugins.steps import Steps
+from l2bench_plugins.tokens import Codes, Floats, cue_array, positive, tally
+
+INITIAL_RANKING = 100.0
+
+
+class StochasticOT:
+    """One constraint "this step of this cue is not that category" for each step and category.
+
+    Learning is Praat's "Symmetric all": `replications` pairs are drawn at each of `plasticities`
+    levels, and each is presented `chews` times. `rankings_` is steps x categories.
+    """
+
+    def __init__(
+        self,
+        bins: int = 10,
+        noise: float = 2.0,
+        plasticity: float = 1.0,
+        decrement: float = 0.464,
+        plasticities: int = 4,
+        replications: int = 10_000,
+        chews: int = 1,
+        plasticity_noise: float = 0.1,
+        random_state: int | None = None,
+    ) -> None:
+        for name, count in (("bins", bins), ("plasticities", plasticities), ("chews", chews)):
+            positive(name, count, whole=True)
+        for name, size in (("noise", noise), ("plasticity", plasticity), ("decrement", decrement)):
+            positive(name, size)
+        positive("replications", replications, whole=True, or_zero=True)
+        positive("plasticity_noise", plasticity_noise, or_zero=True)
+        if bins > 10_000:
+            raise ValueError("bins must be at most 10,000")
+        self.bins, self.noise, self.plasticity, self.decrement = bins, noise, plasticity, decrement
+        self.plasticities, self.replications, self.chews = plasticities, replications, chews
+        self.plasticity_noise, self.random_state = plasticity_noise, random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        tokens = tally(X, y, sample_weight)
+        self.classes_ = tokens.classes
+        self.steps_ = Steps.grid(tokens) or Steps.bins(tokens, self.bins)
+        self._rng = np.random.default_rng(self.random_state)
+        self.rankings_ = gla.learn(
+            np.full((sum(self.steps_.sizes), len(self.classes_)), INITIAL_RANKING),
+            self.steps_.rows(tokens.x),
+            tokens.category,
+            tokens.weight,
+            [self.plasticity * self.decrement**level for level in range(self.plasticities)],
+            self.replications,
+            self.chews,
+            self.noise,
+            self.plasticity_noise,
+            self._rng,
+        )
+        return self
+
+    def _of_rows(self, rows: Codes) -> Floats:
+        with np.errstate(divide="ignore"):
+            return np.log(gla.probabilities(self.rankings_, rows, self.noise))
+
+    def predict_log_proba(self, X: ArrayLike) -> Floats:
+        """By quadrature, so without sampling noise."""
+        return self.steps_.log_predict(cue_array(X, len(self.steps_.sizes)), self._of_rows)
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        return np.exp(self.predict_log_proba(X))
+
+    def sample_counts(self, X: ArrayLike, draws: int) -> NDArray[np.int64]:
+        """How often each category wins in noisy evaluations, like Praat's output distributions."""
+        rows = self.steps_.rows(cue_array(X, len(self.steps_.sizes)))
+        return gla.evaluate(self.rankings_, rows, draws, self.noise, self._rng)
