@@ -22,7 +22,7 @@ check-install: .venv/has-lint
 	bash .ci/check-install
 
 bench: .venv/has-test .venv/has-bench
-	$(BIN)/pytest benchmarks $(ARGS)
+	$(BIN)/pytest benchmarks --quiet --benchmark-quiet $(ARGS)
 
 bench-compare: .venv/built
 	$(BIN)/python -m benchmarks.regression $(BASE) $(ARGS)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from l2bench.analyses.compare import compare as compare
+    from l2bench.authoring.timing import time_learner as time_learner
     from l2bench.errors import InputError as InputError
     from l2bench.errors import PluginError as PluginError
     from l2bench.errors import PluginWarning as PluginWarning
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 # Imported on first use, so that `l2bench --help` and a plugin's `hookimpl` need no pandas.
 _HOMES = {
     "compare": "analyses.compare",
+    "time_learner": "authoring.timing",
     "InputError": "errors",
     "PluginError": "errors",
     "PluginWarning": "errors",

@@ -3,7 +3,7 @@
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
@@ -16,6 +16,7 @@ from l2bench.errors import PluginWarning
 if TYPE_CHECKING:
     from l2bench.learning.runner import Progress
     from l2bench.report.results import Results
+    from l2bench.report.sheet import Block
 
 # Without a terminal, long work prints a line this often, in seconds.
 LOG_EVERY = 10
@@ -70,6 +71,17 @@ def _stdout_to_stderr() -> Iterator[None]:
         os.close(results)
 
 
+def show(blocks: Iterable["Block"]) -> None:
+    from rich.console import Console, Group
+
+    from l2bench.report.formats import to_rich, to_text
+
+    if sys.stdout.isatty():
+        Console().print(Group(*to_rich(blocks)))
+    else:
+        print(to_text(blocks), end="", flush=True)
+
+
 def present(
     analyse: Callable[["Progress"], "Results"], format: str, detail: bool, out: Path | None
 ) -> None:
@@ -83,12 +95,8 @@ def present(
         results = analyse(progress)
     for note in results.notes:
         tell("Note", note)
-    if format == "table" and sys.stdout.isatty():
-        from rich.console import Console, Group
-
-        from l2bench.report.formats import to_rich
-
-        Console().print(Group(*to_rich(results.blocks(detail))))
+    if format == "table":
+        show(results.blocks(detail))
     else:
         print(results.format(format, detail), end="", flush=True)
     if out:

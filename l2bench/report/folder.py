@@ -47,3 +47,13 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
                 (staged / name).replace(folder / name)
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}.") from error
+
+
+def write_file(path: Path, content: bytes) -> None:
+    try:
+        with TemporaryDirectory(prefix=".l2bench-", dir=path.parent) as temporary:
+            staged = Path(temporary) / "new"
+            staged.write_bytes(content)
+            staged.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from rich import box
-from rich.console import RenderableType
+from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
@@ -61,6 +61,15 @@ def to_rich(blocks: Iterable[Block]) -> Iterator[RenderableType]:
             yield table
             if block.caption:
                 yield Text(printable(block.caption), "dim")
+
+
+def to_text(blocks: Iterable[Block]) -> str:
+    """Plain text that fits 80 columns."""
+    console = Console(width=80, color_system=None, force_jupyter=False)
+    with console.capture() as captured:
+        for part in to_rich(blocks):
+            console.print(part)
+    return "".join(line.rstrip() + "\n" for line in captured.get().splitlines())
 
 
 def to_markdown(blocks: Iterable[Block]) -> str:

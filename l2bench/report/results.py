@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 import pandas as pd
-from rich.console import Console, RenderableType
+from rich.console import RenderableType
 
 from l2bench.errors import unknown
 from l2bench.report.folder import RECORD, write_folder
-from l2bench.report.formats import to_csv, to_json, to_latex, to_markdown, to_rich
+from l2bench.report.formats import to_csv, to_json, to_latex, to_markdown, to_rich, to_text
 from l2bench.report.sheet import Block
 
 
@@ -49,11 +49,7 @@ class Results(ABC):
             return (to_markdown if name == "markdown" else to_latex)(self.blocks(detail))
         if name != "table":
             raise unknown("format", name, ["table", "json", "csv", "markdown", "latex"])
-        console = Console(width=80, color_system=None, force_jupyter=False)
-        with console.capture() as captured:
-            for part in to_rich(self.blocks(detail)):
-                console.print(part)
-        return "".join(line.rstrip() + "\n" for line in captured.get().splitlines())
+        return to_text(self.blocks(detail))
 
     def save(self, folder: str | Path) -> None:
         """Writes each table as CSV, and the record of the run."""

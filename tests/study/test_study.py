@@ -150,8 +150,8 @@ class TestOneTable:
         )
         assert load_study(noisy).cues == ["f1", "f2"]
         assert load_study(noisy.rename(columns={"f1": "tilt", "f2": "burst"})).cues == [
-            "tilt",
             "burst",
+            "tilt",
         ]
         assert "rt, years" in load_study(noisy).notes[0]
 
@@ -168,3 +168,8 @@ class TestOneTable:
         labels = {"i": "NA", "e": "2", "a": "?", "u": "02"}
         simulated.one_table().replace({"response": labels}).to_csv(tmp_path / "t.csv", index=False)
         assert load_study(tmp_path / "t.csv").option_sets[0].options == ("02", "2", "?", "NA")
+
+    def test_the_order_of_rows_and_columns_does_not_matter(self):
+        trials = simulated.one_table()
+        a, b = (compare(t, simulated_listeners=2).scores for t in (trials, trials.iloc[::-1, ::-1]))
+        pd.testing.assert_frame_equal(a, b)
