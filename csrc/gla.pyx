@@ -17,6 +17,12 @@ from l2bench._kernels import isa
 cdef int64_t STINT = 20_000_000
 
 
+cdef _aligned(Py_ssize_t count, dtype):
+    """Zeros that start on a cache line."""
+    cdef unsigned char[::1] raw = np.zeros(count * np.dtype(dtype).itemsize + 64, np.uint8)
+    return np.frombuffer(raw, dtype, count, -(<size_t> &raw[0]) % 64)
+
+
 cdef class _Noise:
     cdef Noise c
     cdef float[::1] buffer
@@ -26,8 +32,8 @@ cdef class _Noise:
         cdef Py_ssize_t i
         for i in range(4 * WIDEST):
             self.c.state[i] = state[i]
-        self.c.used = self.c.size = max(2048, 4 * (per_step // 8 + 1) * 8)
-        self.buffer = np.zeros(self.c.size + WIDEST, np.float32)
+        self.c.used = self.c.size = (max(4096, 4 * per_step) // (4 * WIDEST) + 1) * 4 * WIDEST
+        self.buffer = _aligned(self.c.size + WIDEST, np.float32)
         self.c.gaussians = &self.buffer[0]
 
 
@@ -39,7 +45,8 @@ cdef class _Grammar:
     def __init__(self, rankings, Py_ssize_t cues, double noise):
         cdef Py_ssize_t rows = rankings.shape[0], categories = rankings.shape[1]
         stride = (categories + WIDEST - 1) // WIDEST * WIDEST
-        rounded = np.full((rows + 1, stride), np.inf, np.float32)
+        rounded = _aligned((rows + 1) * stride, np.float32).reshape(-1, stride)
+        rounded[:] = np.inf
         rounded[:rows, :categories] = rankings / noise
         self.rankings, self.rounded = rankings, rounded
         self.c = Grammar(
@@ -146,7 +153,7 @@ def probabilities(rankings, const int32_t[:, ::1] inputs not None, double noise)
     cdef Py_ssize_t rows = scaled.shape[0], categories = scaled.shape[1], i, c, cue
     cdef Py_ssize_t count = inputs.shape[0], cues = inputs.shape[1]
     cdef double[:, ::1] span = np.empty((2, count)), mass = np.zeros((count, categories))
-    cdef double[::1] table = np.empty((3 * rows + 2) * categories * WIDEST // 2 + 8)
+    cdef double[::1] table = _aligned((3 * rows + 2) * categories * WIDEST // 2, np.float64)
     cdef double[::1] tabled_at = np.full(rows, np.nan)
     cdef double top, lowest, highest, x = INFINITY
     with nogil:
@@ -160,10 +167,9 @@ def probabilities(rankings, const int32_t[:, ::1] inputs not None, double noise)
             # A loser's rare wins happen at most halfway up to it; past 27 SDs they underflow.
             span[0, i], span[1, i] = lowest - 6, lowest + min((highest - lowest) / 2, 27) + 5.5
             x = min(x, span[0, i])
-    cdef double *aligned = &table[0] + (-(<size_t> &table[0]) % 64) // 8
     cdef Quadrature q = Quadrature(
-        &scaled[0, 0], &inputs[0, 0], &span[0, 0], &span[1, 0], aligned + categories * WIDEST,
-        &tabled_at[0], aligned, &mass[0, 0], count, cues, categories,
+        &scaled[0, 0], &inputs[0, 0], &span[0, 0], &span[1, 0], &table[categories * WIDEST],
+        &tabled_at[0], &table[0], &mass[0, 0], count, cues, categories,
         # The integrand narrows as more constraints compete.
         1 / (0.8 + 0.6 * log(categories) + 0.3 * log(cues)),
     )

@@ -26,10 +26,11 @@ cdef class _Tree:
     def __init__(self, const double[:, ::1] points):
         cdef Py_ssize_t count = points.shape[0], cues = points.shape[1], i, cue
         self.points, self.order = points, np.arange(count, dtype=np.int32)
-        self.leaf = 48 if cues <= 4 else 96
+        self.leaf = 64 if cues <= 4 else 96
         cdef unsigned char[::1] storage = np.empty(2 * count * sizeof(Node), np.uint8)
         self.storage, self.nodes = storage, <Node *> &storage[0]
-        self.columns = np.zeros((cues, count + WIDEST))
+        self.columns = np.empty((cues, count + WIDEST))
+        self.columns[:, count:] = INFINITY
         with nogil:
             self.grow(0, count, 0)
             for i in range(count):

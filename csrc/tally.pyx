@@ -99,6 +99,19 @@ def extent(const double[:, ::1] points not None):
     return np.asarray(low), np.asarray(high)
 
 
+def rescaled(const double[:, ::1] points not None, const double[::1] low not None, const double[::1] span not None):
+    """(points - low) / span, which NumPy is slow at when the rows are short."""
+    if not points.shape[1] == low.shape[0] == span.shape[0]:
+        raise ValueError("each column needs one low and one span")
+    cdef double[:, ::1] out = np.empty((points.shape[0], points.shape[1]))
+    cdef Py_ssize_t i, cue
+    with nogil:
+        for i in range(points.shape[0]):
+            for cue in range(points.shape[1]):
+                out[i, cue] = (points[i, cue] - low[cue]) / span[cue]
+    return np.asarray(out)
+
+
 def moments(
     const double[:, ::1] points not None, const int32_t[::1] category not None,
     const double[::1] weight not None, Py_ssize_t categories,

@@ -3,34 +3,36 @@
 #pragma once
 #include "noise.h"
 
-/* The candidate whose highest violated constraint is lowest. */
-INLINE ptrdiff_t winner(const Grammar *g, ptrdiff_t cues, const int32_t *rows, const float *noise) {
-    const ptrdiff_t categories = g->categories, stride = g->stride;
-    const float *rounded = g->rounded;
-    float *worst = g->worst;
-    vf least = splat_f(INFINITY);
-    for (ptrdiff_t c = 0; c < categories; c += FLOATS) {
-        vf highest = load_f(rounded + rows[0] * stride + c) + load_f(noise + c);
-        for (ptrdiff_t cue = 1; cue < cues; cue++)
-            highest = max_f(highest, load_f(rounded + rows[cue] * stride + c) +
-                                         load_f(noise + cue * categories + c));
-        store_f(worst + c, highest);
-        least = min_f(least, highest);
-    }
-    least = least_lane(least);
-    for (ptrdiff_t first = 0; first < categories; first += 64) {
-        uint64_t found = 0;
-        for (ptrdiff_t c = 0; c < 64 && first + c < categories; c += FLOATS)
-            found |= at_most_f(load_f(worst + first + c), least) << c;
-        if (found) return first + lowest_bit(found);
-    }
-    return 0;
+INLINE vf highest(const Grammar *g, ptrdiff_t cues, const int32_t *rows, const float *noise, ptrdiff_t c) {
+    vf top = load_f(g->rounded + rows[0] * g->stride + c) + load_f(noise + c);
+    for (ptrdiff_t cue = 1; cue < cues; cue++)
+        top = max_f(top, load_f(g->rounded + rows[cue] * g->stride + c) +
+                             load_f(noise + cue * g->categories + c));
+    return top;
 }
 
-INLINE void learn_cues(Grammar *grammar, ptrdiff_t cues, const Pairs *pairs, Noise *noise,
+/* The candidate whose highest violated constraint is lowest. */
+INLINE ptrdiff_t winner(const Grammar *g, ptrdiff_t cues, const int32_t *rows, const float *noise) {
+    vf least = splat_f(INFINITY);
+    for (ptrdiff_t c = 0; c < g->stride; c += FLOATS) {
+        vf top = highest(g, cues, rows, noise, c);
+        store_f(g->worst + c, top);
+        least = min_f(least, top);
+    }
+    least = least_lane(least);
+    for (ptrdiff_t first = 0;; first += 64) {
+        uint64_t found = 0;
+        for (ptrdiff_t c = 0; c < 64 && first + c < g->stride; c += FLOATS)
+            found |= at_most_f(load_f(g->worst + first + c), least) << c;
+        if (found) return first + lowest_bit(found);
+        if (first + 64 >= g->stride) return 0;
+    }
+}
+
+INLINE void learn_sized(Grammar g, ptrdiff_t cues, ptrdiff_t stride, const Pairs *pairs, Noise *noise,
                        int64_t draws, int64_t chews, double plasticity, double spread) {
     enum { BATCH = 128 };
-    const Grammar g = *grammar;
+    g.stride = stride;
     const ptrdiff_t constraints = cues * g.categories;
     const double per_noise = 1 / g.noise;
     uint32_t bits[2 * BATCH];
@@ -61,15 +63,16 @@ INLINE void learn_cues(Grammar *grammar, ptrdiff_t cues, const Pairs *pairs, Noi
     }
 }
 
-/* A constant number of cues lets the compiler unroll the inner loops. */
+/* Constant sizes let the compiler unroll the inner loops for the usual grammars. */
 static void learn(Grammar *g, const Pairs *pairs, Noise *noise, int64_t draws, int64_t chews,
                   double plasticity, double spread) {
-    switch (g->cues) {
-    case 1: learn_cues(g, 1, pairs, noise, draws, chews, plasticity, spread); break;
-    case 2: learn_cues(g, 2, pairs, noise, draws, chews, plasticity, spread); break;
-    case 3: learn_cues(g, 3, pairs, noise, draws, chews, plasticity, spread); break;
-    default: learn_cues(g, g->cues, pairs, noise, draws, chews, plasticity, spread);
-    }
+#define LEARN(cues, stride) learn_sized(*g, cues, stride, pairs, noise, draws, chews, plasticity, spread)
+    if (g->cues == 2 && g->stride == 16) LEARN(2, 16);
+    else if (g->cues == 2 && g->stride == 32) LEARN(2, 32);
+    else if (g->cues == 3 && g->stride == 16) LEARN(3, 16);
+    else if (g->cues == 3 && g->stride == 32) LEARN(3, 32);
+    else LEARN(g->cues, g->stride);
+#undef LEARN
 }
 
 static void evaluate(Grammar *g, const int32_t *rows, Noise *noise, int64_t draws, int64_t *wins) {

@@ -28,38 +28,55 @@ INLINE vu next_bits(Generator *g) {
 
 /* count is a multiple of WIDEST. */
 static void fill_bits(Noise *noise, uint32_t *out, ptrdiff_t count) {
-    for (int lane = 0; lane < WIDEST; lane += FLOATS) {
-        Generator g = open_lanes(noise, lane);
-        for (ptrdiff_t i = lane; i < count; i += WIDEST) store_u(out + i, next_bits(&g));
-        close_lanes(noise, lane, g);
+    enum { TOGETHER = FLOATS == WIDEST ? 1 : 2 }; /* two generators hide each other's latency */
+    for (int lane = 0; lane < WIDEST; lane += TOGETHER * FLOATS) {
+        Generator g[TOGETHER];
+        for (int j = 0; j < TOGETHER; j++) g[j] = open_lanes(noise, lane + j * FLOATS);
+        for (ptrdiff_t i = lane; i < count; i += WIDEST)
+            for (int j = 0; j < TOGETHER; j++) store_u(out + i + j * FLOATS, next_bits(g + j));
+        for (int j = 0; j < TOGETHER; j++) close_lanes(noise, lane + j * FLOATS, g[j]);
     }
 }
 
-/* -ln u for u uniform on (0, 1] in 2^31 steps: u = m 2^e, and ln m = 2 artanh((m-1) / (m+1)). */
-INLINE vf exponential(vu bits) {
+/* Replaces random bits by -ln u, for u uniform on (0, 1] in 2^31 steps: u = m 2^e, and
+ * ln m = 2 artanh((m - 1) / (m + 1)), here a least-squares fit good to 1e-7. Two short loops keep
+ * the processor busier than one long one. */
+INLINE void exponentials(float *values, float *scratch, ptrdiff_t count) {
     const uint32_t root_half = 0x3f3504f3;
-    vu u = bits_f(to_float((vi)(bits >> 1)) + 0.5f) - root_half;
-    vf m = from_bits_f((u & 0x7fffff) + root_half), halvings = to_float(31 - ((vi)u >> 23));
-    vf s = (m - 1.0f) / (m + 1.0f), s2 = s * s;
-    return halvings * 0.69314718f - s * (2.0f + s2 * (2.0f / 3 + s2 * (2.0f / 5 + s2 * (2.0f / 7))));
+    for (ptrdiff_t i = 0; i < count; i += FLOATS) {
+        vu u = bits_f(to_float((vi)(bits_f(load_f(values + i)) >> 1)) + 0.5f) - root_half;
+        vf m = from_bits_f((u & 0x7fffff) + root_half);
+        store_f(scratch + i, (m - 1.0f) / (m + 1.0f));
+        store_f(values + i, to_float(31 - ((vi)u >> 23)) * 0.69314718f);
+    }
+    for (ptrdiff_t i = 0; i < count; i += FLOATS) {
+        vf s = load_f(scratch + i), s2 = s * s;
+        store_f(values + i, load_f(values + i) - s * (2.000000836f + s2 * (0.666440893f + s2 * 0.415176465f)));
+    }
 }
 
-/* Box-Muller. The radius reaches 6.66, so one pair in 4e9 is cut short. The angle is drawn
- * within a quadrant, around its diagonal, and two more bits choose the quadrant. */
+/* Two Gaussians from a squared radius and the top 16 bits: 14 for the angle to a quadrant's
+ * diagonal, and two for the quadrant. The polynomials are least-squares fits, good to 2e-6. */
+INLINE void box_muller(float *first, float *second, vu bits) {
+    vf radius = sqrt_f(load_f(first));
+    vf t = to_float((vi)((bits & 0xfffc0000) | 0x20000)) * (0.78539816f / 2147483648.0f), t2 = t * t;
+    vf sine = t * (0.999994979f + t2 * (-0.166601479f + t2 * 0.008121346f));
+    vf cosine = 0.999999972f + t2 * (-0.499998563f + t2 * (0.041655007f + t2 * -0.001358566f));
+    store_f(first, from_bits_f(bits_f(radius * (cosine - sine)) ^ (bits << 15 & 0x80000000)));
+    store_f(second, from_bits_f(bits_f(radius * (cosine + sine)) ^ (bits << 14 & 0x80000000)));
+}
+
+/* The radius reaches 6.66, so one pair in 4e9 is cut short. size is a multiple of 4 WIDEST. */
 static void refill(Noise *noise) {
     float *out = noise->gaussians;
-    const ptrdiff_t size = noise->size;
-    fill_bits(noise, (uint32_t *)out, size);
-    for (ptrdiff_t i = 0; i < size / 2; i += FLOATS)
-        store_f(out + i, exponential(bits_f(load_f(out + i))));
-    for (ptrdiff_t i = 0; i < size / 2; i += FLOATS) {
-        vf radius = sqrt_f(load_f(out + i));
-        vu bits = bits_f(load_f(out + size / 2 + i));
-        vf t = to_float((vi)bits) * (0.78539816f / 2147483648.0f), t2 = t * t;
-        vf sine = t * (1.0f + t2 * (-1.0f / 6 + t2 * (1.0f / 120 + t2 * (-1.0f / 5040))));
-        vf cosine = 1.0f + t2 * (-0.5f + t2 * (1.0f / 24 + t2 * (-1.0f / 720)));
-        store_f(out + i, from_bits_f(bits_f(radius * (cosine - sine)) ^ bits << 31));
-        store_f(out + size / 2 + i, from_bits_f(bits_f(radius * (cosine + sine)) ^ (bits >> 1) << 31));
+    const ptrdiff_t quarter = noise->size / 4;
+    fill_bits(noise, (uint32_t *)out, 3 * quarter);
+    exponentials(out, out + 3 * quarter, quarter);
+    exponentials(out + quarter, out + 3 * quarter, quarter);
+    for (float *at = out; at < out + quarter; at += FLOATS) {
+        vu angles = bits_f(load_f(at + 2 * quarter));
+        box_muller(at, at + 2 * quarter, angles);
+        box_muller(at + quarter, at + 3 * quarter, angles << 16);
     }
     noise->used = 0;
 }

@@ -12,21 +12,39 @@ INLINE double box_distance(const double *box, const double *query, ptrdiff_t cue
     return sum;
 }
 
+/* An upper bound on the distance of the nearest-th of count tokens, for nearest <= 4: each of
+ * the lanes' smallest distances belongs to a different token. */
+INLINE double first_limit(const double *distances, ptrdiff_t count, ptrdiff_t nearest) {
+    double best[4] = {INFINITY, INFINITY, INFINITY, INFINITY};
+    for (ptrdiff_t lane = 0; lane < 8; lane += DOUBLES) {
+        vd least = splat_d(INFINITY);
+        for (ptrdiff_t i = lane; i < count; i += 8) least = min_d(least, load_d(distances + i));
+        for (int i = 0; i < DOUBLES; i++) keep_sorted(best, 4, LANE(least, i));
+    }
+    return best[nearest - 1] * TIED;
+}
+
 INLINE int scan_leaf(const Memory *m, ptrdiff_t cues, const Node *leaf, const double *query, Shortlist *s) {
     const ptrdiff_t stride = m->count + WIDEST;
     double distances[64];
     for (ptrdiff_t first = leaf->begin; first < leaf->end; first += 64) {
         const ptrdiff_t count = leaf->end - first < 64 ? leaf->end - first : 64;
-        const vd limit = splat_d(s->limit);
+        const double *columns = m->columns + first;
+        vd limit = splat_d(s->limit);
         uint64_t within = 0;
-        for (ptrdiff_t i = 0; i < count; i += DOUBLES) {
-            vd sum = splat_d(0);
-            for (ptrdiff_t cue = 0; cue < cues; cue++) {
-                vd gap = load_d(m->columns + cue * stride + first + i) - query[cue];
-                sum = fma_d(gap, gap, sum);
+        for (ptrdiff_t i = 0; i < count; i += 8)
+            for (ptrdiff_t at = i; at < i + 8; at += DOUBLES) {
+                vd sum = splat_d(0);
+                for (ptrdiff_t cue = 0; cue < cues; cue++) {
+                    vd gap = load_d(columns + cue * stride + at) - query[cue];
+                    sum = fma_d(gap, gap, sum);
+                }
+                store_d(distances + at, sum);
+                within |= at_most_d(sum, limit) << at;
             }
-            store_d(distances + i, sum);
-            within |= at_most_d(sum, limit) << i;
+        if (!s->count && m->nearest <= 4) {
+            limit = splat_d(first_limit(distances, count, m->nearest)), within = 0;
+            for (ptrdiff_t i = 0; i < count; i += DOUBLES) within |= at_most_d(load_d(distances + i), limit) << i;
         }
         if (!reserve(s)) return 0;
         offer(s, m->nearest, distances, first, within & ~(uint64_t)0 >> (64 - count));
@@ -34,33 +52,40 @@ INLINE int scan_leaf(const Memory *m, ptrdiff_t cues, const Node *leaf, const do
     return 1;
 }
 
-INLINE int walk(const Memory *m, ptrdiff_t cues, const double *query, Shortlist *s) {
-    struct { double distance; ptrdiff_t node; } later[MAX_DEPTH + 1];
-    ptrdiff_t at = 0, waiting = 0;
-    restart(s, m->nearest);
-    for (;;) {
-        for (const Node *node; (node = m->nodes + at)->cue >= 0;) {
-            double gap = query[node->cue] - node->cut;
-            ptrdiff_t near = gap < 0 ? at + 1 : node->right;
-            later[waiting].distance = gap * gap, later[waiting].node = at + 1 + node->right - near;
-            waiting += gap * gap <= s->limit;
-            at = near;
+/* Goes down to the query's side of each cut, and notes the other sides that are within limit. */
+INLINE const Node *descend(const Node *nodes, ptrdiff_t at, const double *query, double limit,
+                           int32_t *later, double *gaps, ptrdiff_t *waiting) {
+    const Node *node = nodes + at;
+    ptrdiff_t count = *waiting;
+    while (node->cue >= 0) {
+        const double gap = query[node->cue] - node->cut;
+        if (gap < 0) { /* a branch, since neighbouring queries take the same one */
+            later[count] = node->right, node++;
+            NO_CONDITIONAL_MOVE;
+        } else {
+            later[count] = (int32_t)(node + 1 - nodes), node = nodes + node->right;
         }
-        const int first_leaf = !s->count;
-        if (!scan_leaf(m, cues, m->nodes + at, query, s)) return 0;
-        if (first_leaf) { /* most branches are out of reach now; drop them without branching */
-            ptrdiff_t kept = 0;
-            for (ptrdiff_t i = 0; i < waiting; i++) {
-                later[kept] = later[i];
-                kept += later[i].distance <= s->limit;
-            }
-            waiting = kept;
-        }
-        do {
-            if (!waiting) return 1;
-            at = later[--waiting].node;
-        } while (box_distance(m->boxes + at * 2 * cues, query, cues) > s->limit);
+        if (gaps) gaps[count++] = gap * gap;
+        else count += gap * gap <= limit;
     }
+    *waiting = count;
+    return node;
+}
+
+INLINE int walk(const Memory *m, ptrdiff_t cues, const double *query, Shortlist *s) {
+    int32_t path[MAX_DEPTH], later[MAX_DEPTH + 1];
+    double gaps[MAX_DEPTH];
+    ptrdiff_t depth = 0, waiting = 0;
+    restart(s, m->nearest);
+    if (!scan_leaf(m, cues, descend(m->nodes, 0, query, 0, path, gaps, &depth), query, s)) return 0;
+    for (ptrdiff_t i = 0; i < depth; i++) later[waiting] = path[i], waiting += gaps[i] <= s->limit;
+    while (waiting) {
+        const ptrdiff_t at = later[--waiting];
+        if (box_distance(m->boxes + at * 2 * cues, query, cues) > s->limit) continue;
+        if (!scan_leaf(m, cues, descend(m->nodes, at, query, s->limit, later, NULL, &waiting), query, s))
+            return 0;
+    }
+    return 1;
 }
 
 static int search_tree(const Memory *memory, const double *queries, const int64_t *order,

@@ -16,6 +16,7 @@ typedef uint32_t vu __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint64_t vq __attribute__((vector_size(VECTOR_BYTES)));
 #define LANE(v, i) (v)[i]
 #define PREFETCH(address) __builtin_prefetch(address)
+#define NO_CONDITIONAL_MOVE __asm__ volatile("")
 INLINE vf to_float(vi a) { return __builtin_convertvector(a, vf); }
 INLINE int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
 #else
@@ -30,6 +31,7 @@ typedef uint32_t vu;
 typedef uint64_t vq;
 #define LANE(v, i) (v)
 #define PREFETCH(address)
+#define NO_CONDITIONAL_MOVE
 INLINE vf to_float(vi a) { return (float)a; }
 INLINE int lowest_bit(uint64_t bits) {
     int i = 0;

@@ -8,7 +8,7 @@
 /* Distances this close are tied: scaling the cues must not break the ties of a grid. */
 #define TIED (1 + 1e-9)
 
-typedef struct { double distance; ptrdiff_t token; } Neighbour;
+typedef struct { double distance; int32_t token; } Neighbour;
 
 typedef struct {
     Neighbour *found; /* holds every token seen within limit, and some beyond */
@@ -38,9 +38,9 @@ INLINE void drop_distant(Shortlist *s) {
     const double limit = s->limit;
     ptrdiff_t kept = 0;
     for (ptrdiff_t i = 0, count = s->count; i < count; i++) {
-        Neighbour next = found[i];
-        found[kept] = next;
-        kept += next.distance <= limit;
+        const double distance = found[i].distance;
+        found[kept].distance = distance, found[kept].token = found[i].token;
+        kept += distance <= limit;
     }
     s->count = kept;
 }
@@ -99,7 +99,7 @@ INLINE void offer(Shortlist *s, ptrdiff_t nearest, const double *distances, ptrd
     double best[4] = {s->best[0], s->best[1], s->best[2], s->best[3]}; /* stays in registers */
     for (; bits; bits &= bits - 1, end++) {
         int i = lowest_bit(bits);
-        end->distance = distances[i], end->token = first + i;
+        end->distance = distances[i], end->token = (int32_t)(first + i);
         if (nearest <= 4) keep_sorted(best, 4, distances[i]);
         else if (nearest <= FEW) keep_sorted(s->best, nearest, distances[i]);
     }

@@ -34,7 +34,7 @@ class LearnerSpec:
     def example(self) -> Any:
         """An untrained learner, which shows what it declares. Wrong parameters surface here."""
         with blame(f"The learner {self.name}"):
-            if not any(p.kind is p.VAR_KEYWORD for p in self.accepted.values()):
+            if self.parameters and not any(p.kind is p.VAR_KEYWORD for p in self.accepted.values()):
                 for name in self.parameters.keys() - self.accepted.keys():
                     raise unknown(f"parameter of {self.name}:", name, self.accepted)
             try:

@@ -2,11 +2,10 @@
 
 import importlib.util
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal, get_args
@@ -31,46 +30,55 @@ class Offer:
     value: Any
 
 
-class Registry:
-    def __init__(self, plugins: Iterable[Plugin] = ()) -> None:
-        self.offers: list[Offer] = []
-        self.broken: dict[str, str] = {}  # by origin
-        self.asked_for: list[str] = []
-        self._manager = pluggy.PluginManager("l2bench")
-        self._manager.add_hookspecs(hooks)
-        for entry in _installed():
-            with self._loading(entry.name):
-                self._add(entry.name, entry.load())
-        for plugin in plugins:
-            is_file = isinstance(plugin, str | Path)
-            origin = str(plugin) if is_file else getattr(plugin, "__name__", type(plugin).__name__)
-            if origin not in self.asked_for:
-                self.asked_for.append(origin)
-                with self._loading(origin):
-                    self._add(origin, _import_file(Path(origin)) if is_file else plugin)
+@dataclass(frozen=True)
+class Loaded:
+    origin: str
+    offers: tuple[Offer, ...] = ()
+    failure: str | None = None
 
-    @contextmanager
-    def _loading(self, origin: str) -> Iterator[None]:
-        try:
-            with blame(f"Loading the plugin {origin}"):
-                yield
-        except PluginError as error:
-            self.broken[origin] = str(error)
 
-    def _add(self, origin: str, plugin: object) -> None:
-        self._manager.register(plugin, origin)
-        try:
-            self._manager.check_pending()
-            if not self._manager.get_hookcallers(plugin):
+def _load(origin: str, module: Callable[[], object]) -> Loaded:
+    """Each plugin gets a manager of its own, so that every offer and failure has a known origin."""
+    manager = pluggy.PluginManager("l2bench")
+    manager.add_hookspecs(hooks)
+    try:
+        with blame(f"Loading the plugin {origin}"):
+            manager.register(plugin := module(), origin)
+            manager.check_pending()
+            if not manager.get_hookcallers(plugin):
                 raise TypeError("it has no function marked with @hookimpl")
-            self.offers += [
+            offers = (
                 Offer(kind, str(name), origin, value)
                 for kind, plural in HOOKS.items()
-                for offered in getattr(self._manager.hook, f"l2bench_{plural}")()
+                for offered in getattr(manager.hook, f"l2bench_{plural}")()
                 for name, value in offered.items()
-            ]
-        finally:  # One at a time, so that each offer and each failure has a known origin.
-            self._manager.unregister(plugin)
+            )
+            return Loaded(origin, tuple(offers))
+    except PluginError as error:
+        return Loaded(origin, failure=str(error))
+
+
+@cache
+def _installed() -> tuple[Loaded, ...]:
+    return tuple(_load(entry.name, entry.load) for entry in entry_points(group="l2bench"))
+
+
+def _given(plugin: Plugin) -> Loaded:
+    if isinstance(plugin, str | Path):
+        return _load(str(plugin), lambda: _import_file(Path(plugin)))
+    return _load(getattr(plugin, "__name__", type(plugin).__name__), lambda: plugin)
+
+
+class Registry:
+    """The installed plugins, and those given for one run."""
+
+    def __init__(self, plugins: Iterable[Plugin] = ()) -> None:
+        listed = [plugins] if isinstance(plugins, str | Path) else plugins
+        given = [_given(plugin) for plugin in dict.fromkeys(listed)]
+        loaded = [*_installed(), *given]
+        self.asked_for = [plugin.origin for plugin in given]
+        self.offers = [offer for plugin in loaded for offer in plugin.offers]
+        self.broken = {plugin.origin: plugin.failure for plugin in loaded if plugin.failure}
 
     def names(self, kind: Kind) -> list[str]:
         return sorted({offer.name for offer in self.offers if offer.kind == kind})
@@ -90,11 +98,6 @@ class Registry:
                 f"load. {' '.join(self.broken.values())}"
             )
         raise unknown(kind, name, self.names(kind))
-
-
-@cache
-def _installed() -> tuple[EntryPoint, ...]:
-    return tuple(entry_points(group="l2bench"))
 
 
 def _import_file(path: Path) -> ModuleType:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from l2bench._kernels.neighbours import votes
-from l2bench._kernels.tally import extent
+from l2bench._kernels.tally import extent, rescaled
 from l2bench_plugins.tokens import Floats, cue_array, one_of, positive, tally
 
 
@@ -28,17 +28,15 @@ class NearestNeighbours:
         self._low, high = extent(self._tokens.x)
         # A constant cue has no range to scale by, and is ignored.
         self._range = np.where(high > self._low, high - self._low, np.inf)
-        self._points = self._scaled(self._tokens.x)
+        self._points = rescaled(self._tokens.x, self._low, self._range)
         self.classes_ = self._tokens.classes
         return self
 
-    def _scaled(self, x: Floats) -> Floats:
-        x = x - self._low
-        x /= self._range
-        return x
-
     def predict_proba(self, X: ArrayLike) -> Floats:
-        tokens, queries = self._tokens, self._scaled(cue_array(X, len(self._low)))
+        tokens, queries = (
+            self._tokens,
+            rescaled(cue_array(X, len(self._low)), self._low, self._range),
+        )
         k = np.inf if self.k == "all" else self.k
         return votes(
             self._points,
