@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-KERNELS := setup.py $(wildcard csrc/*.pyx csrc/*.pxd csrc/vector/*)
+KERNELS := setup.py $(wildcard csrc/*.p* csrc/vector/*)
 
 .PHONY: run test lint check-install bench bench-compare clean
 .PRECIOUS: .venv/has-%

@@ -13,6 +13,9 @@ KERNELS = {
     "gla": [],
     "neighbours": [],
     "response": [],
+    "parzen": [],
+    "som": [],
+    "tableaux": [],
     "tally": [],
 }
 HEADERS = sorted(path.as_posix() for path in Path("csrc/vector").glob("*.h"))

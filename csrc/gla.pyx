@@ -6,35 +6,17 @@ An input is one row number per cue.
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY, log
-from libc.stdint cimport int32_t, int64_t, uint32_t
-from loops cimport WIDEST, Grammar, Loops, Noise, Pairs, Quadrature, loops_in
+from libc.stdint cimport int32_t, int64_t
+from loops cimport WIDEST, Grammar, Loops, Pairs, Quadrature, loops_in
 
 import numpy as np
 
 from l2bench._kernels import isa
 
+include "noise.pxi"
+
 # Constraints evaluated between two looks at Ctrl-C.
 cdef int64_t STINT = 20_000_000
-
-
-cdef _aligned(Py_ssize_t count, dtype):
-    """Zeros that start on a cache line."""
-    cdef unsigned char[::1] raw = np.zeros(count * np.dtype(dtype).itemsize + 64, np.uint8)
-    return np.frombuffer(raw, dtype, count, -(<size_t> &raw[0]) % 64)
-
-
-cdef class _Noise:
-    cdef Noise c
-    cdef float[::1] buffer
-
-    def __init__(self, rng, Py_ssize_t per_step):
-        cdef const uint32_t[::1] state = rng.bit_generator.random_raw(2 * WIDEST).view(np.uint32)
-        cdef Py_ssize_t i
-        for i in range(4 * WIDEST):
-            self.c.state[i] = state[i]
-        self.c.used = self.c.size = (max(4096, 4 * per_step) // (4 * WIDEST) + 1) * 4 * WIDEST
-        self.buffer = _aligned(self.c.size + WIDEST, np.float32)
-        self.c.gaussians = &self.buffer[0]
 
 
 cdef class _Grammar:

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, int64_t, uint32_t
 
 cdef extern from "vector/loops.h" nogil:
     enum:
-        WIDEST, PANEL, QUERY_BLOCK, MAX_DEPTH
+        WIDEST, PANEL, QUERY_BLOCK, MAX_DEPTH, PARZEN_BLOCK
 
     ctypedef struct Noise:
         uint32_t state[64]
@@ -64,6 +64,17 @@ cdef extern from "vector/loops.h" nogil:
         double *scratch
         ptrdiff_t cues, components, stride
 
+    ctypedef struct Kernels:
+        const double *columns
+        const double *log_weight
+        ptrdiff_t count, cues
+        double negligible
+
+    ctypedef struct Map:
+        double *planes
+        double *scratch
+        ptrdiff_t rows, columns, cues, stride
+
     ctypedef struct Loops:
         void (*gaussians)(Noise *) noexcept nogil
         void (*learn)(Grammar *, const Pairs *, Noise *, int64_t, int64_t, double, double) noexcept nogil
@@ -73,6 +84,9 @@ cdef extern from "vector/loops.h" nogil:
         int (*search_panels)(const Memory *, const double *, ptrdiff_t, double *) noexcept nogil
         void (*log_posteriors)(const Gaussians *, const double *, ptrdiff_t, double *) noexcept nogil
         void (*powers)(const double *, double, ptrdiff_t, double *) noexcept nogil
+        double (*log_kernel_sum)(const Kernels *, const double *, ptrdiff_t) noexcept nogil
+        ptrdiff_t (*map_winner)(const Map *, const double *) noexcept nogil
+        void (*map_update)(const Map *, const double *, ptrdiff_t, double, double) noexcept nogil
 
     const Loops *supported_loops(int level)
 

@@ -20,8 +20,7 @@ static void log_posteriors(const Gaussians *g, const double *points, ptrdiff_t c
             store_d(scores + c, score);
             top = max_d(top, score);
         }
-        double best = LANE(top, 0);
-        for (int lane = 1; lane < DOUBLES; lane++) best = LANE(top, lane) > best ? LANE(top, lane) : best;
+        const double best = greatest_lane(top);
         for (ptrdiff_t c = 0; c < components; c += DOUBLES) total += exp_d(load_d(scores + c) - best);
         const double log_total = log(sum_lanes(total));
         for (ptrdiff_t c = 0; c < components; c++) out[c] = scores[c] - best - log_total;

@@ -13,6 +13,7 @@ enum {
     PANEL = 32,      /* tokens in one panel of the exhaustive search */
     QUERY_BLOCK = 96, /* queries that share one pass over the panels */
     MAX_DEPTH = 96,  /* of a search tree */
+    PARZEN_BLOCK = 128, /* tokens that are summed or skipped together */
     FEW = 16         /* up to this many nearest distances are kept sorted */
 };
 
@@ -80,6 +81,19 @@ typedef struct {
     ptrdiff_t cues, components, stride;
 } Gaussians;
 
+/* Tokens sorted by their first cue, in units of the bandwidth; padded with weightless ones. */
+typedef struct {
+    const double *columns, *log_weight; /* cues x count, and count; log weights are at most 0 */
+    ptrdiff_t count, cues;              /* count is a multiple of PARZEN_BLOCK */
+    double negligible;                  /* terms this far below the largest are left out */
+} Kernels;
+
+typedef struct {
+    double *planes;  /* cues x stride, padded with a huge value */
+    double *scratch; /* 4 stride */
+    ptrdiff_t rows, columns, cues, stride;
+} Map;
+
 typedef struct {
     void (*gaussians)(Noise *);
     void (*learn)(Grammar *, const Pairs *, Noise *, int64_t draws, int64_t chews,
@@ -91,6 +105,9 @@ typedef struct {
     int (*search_panels)(const Memory *, const double *queries, ptrdiff_t count, double *shares);
     void (*log_posteriors)(const Gaussians *, const double *points, ptrdiff_t count, double *out);
     void (*powers)(const double *x, double scale, ptrdiff_t count, double *out);
+    double (*log_kernel_sum)(const Kernels *, const double *query, ptrdiff_t nearest_block);
+    ptrdiff_t (*map_winner)(const Map *, const double *token);
+    void (*map_update)(const Map *, const double *token, ptrdiff_t winner, double radius, double rate);
 } Loops;
 
 extern const Loops portable_loops, avx2_loops, avx512_loops;

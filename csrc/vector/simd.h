@@ -105,6 +105,12 @@ INLINE double sum_lanes(vd a) {
     return LANE(a, 0);
 }
 
+INLINE double greatest_lane(vd a) {
+    double top = LANE(a, 0);
+    for (int i = 1; i < DOUBLES; i++) top = LANE(a, i) > top ? LANE(a, i) : top;
+    return top;
+}
+
 /* The smallest lane, in every lane. */
 INLINE vf least_lane(vf a) {
 #pragma GCC unroll 4
@@ -138,4 +144,15 @@ INLINE vd exp_d(vd x) {
     vd shifted = x * 1.4426950408889634 + rounder;
     vd rest = fma_d(shifted - rounder, splat_d(-0.6931471805599453), x);
     return from_bits_d((bits_d(polynomial(rest, taylor, 11)) + (bits_d(shifted) << 52)) & alive);
+}
+
+/* 2^x for x < 127, to a relative 2e-7; it stops falling at 2^-125. A least-squares fit. */
+INLINE vf exp2_f(vf x) {
+    const float rounder = 12582912.0f; /* 1.5 * 2^23 */
+    x = max_f(x, splat_f(-125));
+    vf shifted = x + rounder, rest = x - (shifted - rounder);
+    vf sum = fma_f(rest, splat_f(1.326701881e-03f), splat_f(9.675507530e-03f));
+    sum = fma_f(fma_f(sum, rest, splat_f(5.550742907e-02f)), rest, splat_f(2.402212088e-01f));
+    sum = fma_f(fma_f(sum, rest, splat_f(6.931469487e-01f)), rest, splat_f(1.000000071e+00f));
+    return from_bits_f(bits_f(sum) + (bits_f(shifted) << 23));
 }

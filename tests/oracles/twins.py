@@ -42,3 +42,22 @@ def gla(rankings, inputs, outputs, weights, plasticities, replications, chews, n
                 rankings[inputs[pair], winner] += step
                 rankings[inputs[pair], outputs[pair]] -= step
     return rankings
+
+
+def kohonen(nodes, tokens, radii, rates):
+    places = np.moveaxis(np.indices(nodes.shape[:2]), 0, -1)
+    for step, (radius, rate) in enumerate(zip(radii, rates, strict=True)):
+        gaps = tokens[step % len(tokens)] - nodes
+        winner = np.unravel_index((gaps**2).sum(axis=2).argmin(), nodes.shape[:2])
+        pull = np.exp(-((places - winner) ** 2).sum(axis=2) / (2 * radius**2))
+        nodes = nodes + rate * pull[..., None] * gaps
+    return nodes
+
+
+def tableau_shares(tableau, rankings, noise, draws, rng):
+    shares = np.zeros(len(tableau))
+    for _ in range(draws):
+        rows = tableau[:, np.argsort(-rng.normal(rankings, noise))].tolist()
+        best = np.array([row == min(rows) for row in rows])
+        shares += best / best.sum() / draws
+    return shares

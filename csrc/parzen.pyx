@@ -1,0 +1,122 @@
+"""Parzen estimates with Gaussian kernels: exact, or binned on a grid; and their peaks."""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport M_LN2, M_PI, log, log2, sqrt
+from libc.stdint cimport int32_t
+from loops cimport PARZEN_BLOCK, Kernels, Loops, loops_in
+
+import numpy as np
+
+from l2bench._kernels import isa
+
+
+def log_density(
+    const double[:, ::1] tokens not None, const double[::1] weight not None,
+    const double[:, ::1] queries not None,
+):
+    """The log of the weighted mean of standard normal densities centred on the tokens."""
+    cdef Py_ssize_t count = tokens.shape[0], cues = tokens.shape[1], i, first
+    if not (tokens.size and queries.size and count == weight.shape[0] and queries.shape[1] == cues):
+        raise ValueError("tokens, weights and queries must be present, and match in size")
+    if not (np.abs(tokens).max() < 1e15 and np.abs(queries).max() < 1e15):
+        raise ValueError("tokens and queries must be finite, and within 1e15 bandwidths of 0")
+    cdef double heaviest = np.max(weight)
+    if not (np.min(weight) > 0 and heaviest < 1e300):
+        raise ValueError("weights must be positive and finite")
+    cdef double scale = sqrt(0.5 / M_LN2)  # so that the kernel is 2^-(distance^2)
+    order = np.argsort(tokens[:, 0])
+    packed = np.empty((cues + 1, (count + PARZEN_BLOCK - 1) // PARZEN_BLOCK * PARZEN_BLOCK))
+    packed[:cues, :count] = np.take(tokens, order, axis=0).T * scale
+    packed[cues, :count] = np.log2(np.take(weight, order) / heaviest)
+    packed[:cues, count:], packed[cues, count:] = packed[:cues, count - 1 : count], -np.inf
+    cdef const double[:, ::1] columns = packed, scaled = np.multiply(queries, scale)
+    cdef const Py_ssize_t[::1] block = packed[0, PARZEN_BLOCK::PARZEN_BLOCK].searchsorted(scaled[:, 0])
+    # All that is left out comes to less than 2^-24 of the sum.
+    cdef Kernels k = Kernels(&columns[0, 0], &columns[cues, 0], columns.shape[1], cues, 24 + log2(count))
+    cdef const Loops *loops = loops_in(isa.loops)
+    cdef double[::1] out = np.empty(queries.shape[0])
+    cdef double constant = log(heaviest / np.sum(weight)) - cues * log(2 * M_PI) / 2
+    for first in range(0, queries.shape[0], 64):
+        with nogil:
+            for i in range(first, min(first + 64, queries.shape[0])):
+                out[i] = M_LN2 * loops.log_kernel_sum(&k, &scaled[i, 0], block[i]) + constant
+        PyErr_CheckSignals()
+    return np.asarray(out)
+
+
+def binned(
+    const double[:, ::1] tokens not None, const double[::1] weight not None,
+    const double[::1] low not None, const double[::1] step not None, Py_ssize_t size,
+):
+    """Shares each token's weight linearly among the corners of its cell, on a grid of `size`
+    points a cue. Tokens beyond the grid go to its edge."""
+    cdef Py_ssize_t cues = tokens.shape[1], i, cue, corner, cell, at
+    if not (1 <= cues == low.shape[0] == step.shape[0] <= 3 and tokens.shape[0] == weight.shape[0] and size > 1):
+        raise ValueError("needs 1 to 3 cues, a weight for each token and two grid points")
+    grid = np.zeros((size,) * cues)
+    cdef double[::1] mass = grid.ravel()
+    cdef double position, share, last = size - 1.000000001
+    cdef double beyond[3]
+    cdef double per_step[3]
+    cdef Py_ssize_t index[3]
+    with nogil:
+        for cue in range(cues):
+            per_step[cue] = 1 / step[cue]
+        for i in range(tokens.shape[0]):
+            for cue in range(cues):
+                position = (tokens[i, cue] - low[cue]) * per_step[cue]
+                position = min(position, last) if position > 0 else 0
+                index[cue] = <Py_ssize_t> position
+                beyond[cue] = position - index[cue]
+            if cues == 1:
+                mass[index[0]] += weight[i] * (1 - beyond[0])
+                mass[index[0] + 1] += weight[i] * beyond[0]
+                continue
+            for corner in range(1 << cues):
+                share, cell = weight[i], 0
+                for cue in range(cues):
+                    at = corner >> cue & 1
+                    share *= beyond[cue] if at else 1 - beyond[cue]
+                    cell = cell * size + index[cue] + at
+                mass[cell] += share
+    return grid
+
+
+def peaks(const double[::1] height not None, const int32_t[:, ::1] neighbours not None, double prominence):
+    """For each point of a graph, the peak that it belongs to.
+
+    A peak counts if it rises at least `prominence` above the highest pass to a higher one.
+    Neighbours out of range are ignored.
+    """
+    cdef Py_ssize_t count = height.shape[0], i, j, point, other, a, b
+    if not count == neighbours.shape[0] or not np.isfinite(height).all():
+        raise ValueError("each point needs a finite height and a row of neighbours")
+    cdef const Py_ssize_t[::1] order = np.argsort(np.negative(height), kind="stable")
+    # `summit` joins all that is connected above the current level; `peak` stops at prominent ones.
+    cdef Py_ssize_t[::1] summit = np.full(count, -1, np.intp), peak = np.empty(count, np.intp)
+    with nogil:
+        for i in range(count):
+            point = order[i]
+            summit[point] = peak[point] = point
+            for j in range(neighbours.shape[1]):
+                other = neighbours[point, j]
+                if not 0 <= other < count or summit[other] < 0:
+                    continue
+                a, b = _root(&summit[0], point), _root(&summit[0], other)
+                if a == b:
+                    continue
+                if a != point and height[a] > height[b]:
+                    a, b, other = b, a, point
+                summit[a] = b
+                if a == point or height[a] - height[point] < prominence:
+                    peak[a] = other
+        for i in range(count):
+            peak[i] = _root(&peak[0], i)
+    return np.asarray(peak)
+
+
+cdef inline Py_ssize_t _root(Py_ssize_t *parent, Py_ssize_t at) noexcept nogil:
+    while parent[at] != at:
+        parent[at] = parent[parent[at]]
+        at = parent[at]
+    return at
