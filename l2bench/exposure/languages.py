@@ -112,7 +112,8 @@ def _as_stimuli(study: Study) -> "pd.Series[str]":
     labels = [
         c for c in ("talker", "category") if all((t[c] != "").any() for t in (stimuli, exposure))
     ]
-    keys = files[:1] or [*study.cues, *labels]
+    spans = [column for column in ("start", "end") if column in stimuli and column in exposure]
+    keys = files[:1] + spans if files else [*study.cues, *labels]
     if not files and (len(keys) < 2 or not study.cues):
         return pd.Series("", index=exposure.index)
     number, first = number_rows(pd.concat([stimuli[keys], exposure[keys]]))

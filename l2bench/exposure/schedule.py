@@ -14,7 +14,7 @@ from l2bench.exposure.tokens import Tokens
 from l2bench.seeds import generator
 from l2bench.study.config import Group
 from l2bench.study.rows import number_rows
-from l2bench.study.table import codes
+from l2bench.study.table import as_labels, codes
 
 # The shares of L2 among which a group's exposure is fitted.
 SHARES = (0.0, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 1.0)
@@ -136,10 +136,7 @@ class Exposure:
         return (heard,)
 
     def _named(self, language: str, tokens: Tokens) -> Tokens:
-        labels, code = np.unique(tokens.label, return_inverse=True)
-        return replace(
-            tokens, label=np.array([self.name(language, x) for x in labels.tolist()])[code]
-        )
+        return tokens.renamed(lambda label: self.name(language, label))
 
     @cached_property
     def _stores(self) -> dict[str, _Store]:
@@ -156,6 +153,8 @@ class Exposure:
         tokens = Tokens(
             self.space.recorded(language), rows["category"].to_numpy(str), rows["count"].to_numpy()
         )
+        if "phones" in rows:
+            tokens = replace(tokens, phones=as_labels(rows["phones"]).to_numpy(str))
         block = np.maximum(
             _look_up(rows["is_stimulus"], self.membership.stimuli),
             _look_up(rows["talker"], self.membership.talkers),

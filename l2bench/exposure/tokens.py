@@ -1,6 +1,6 @@
 """Tokens of speech, as a learner hears them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -14,12 +14,14 @@ class Tokens:
     x: Sounds
     label: Labels  # "" for a token without one
     count: Floats
+    phones: Labels | None = None  # each token's transcript, separated by spaces
 
     def __len__(self) -> int:
         return len(self.x)
 
     def __getitem__(self, rows: Ints | Bools | slice) -> Self:
-        return type(self)(self.x[rows], self.label[rows], self.count[rows])
+        phones = None if self.phones is None else self.phones[rows]
+        return type(self)(self.x[rows], self.label[rows], self.count[rows], phones)
 
     def recounted(self, count: Floats) -> Self:
         return replace(self, count=count)[count > 0]
@@ -27,7 +29,25 @@ class Tokens:
     @classmethod
     def join(cls, parts: Sequence["Tokens"]) -> Self:
         columns = zip(*((part.x, part.label, part.count) for part in parts), strict=True)
-        return cls(*map(np.concatenate, columns))
+        x, label, count = map(np.concatenate, columns)
+        if all(part.phones is None for part in parts):
+            return cls(x, label, count)
+        phones = [part.label if part.phones is None else part.phones for part in parts]
+        return cls(x, label, count, np.concatenate(phones))
+
+    def renamed(self, rename: Callable[[str], str]) -> Self:
+        """Renames each label, and each phone of the transcripts."""
+
+        def each(texts: Labels, change: Callable[[str], str]) -> Labels:
+            distinct, code = np.unique(texts, return_inverse=True)
+            return np.array([change(text) for text in distinct.tolist()], str).take(code)
+
+        renamed = replace(self, label=each(self.label, lambda label: label and rename(label)))
+        if self.phones is None:
+            return renamed
+        return replace(
+            renamed, phones=each(self.phones, lambda text: " ".join(map(rename, text.split())))
+        )
 
     def thinned(self, fraction: float, rng: np.random.Generator) -> Self:
         """That fraction of each category. With one seed, a larger fraction includes a smaller."""

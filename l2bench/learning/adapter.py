@@ -32,18 +32,29 @@ class Listener:
         return bool(getattr(self.learner, "needs_labels", True))
 
     def hear(self, stages: Sequence[Tokens]) -> None:
-        self.heard += stages
-        self._train("fit", self.heard)
+        """Learns stage by stage if the learner is incremental; else it refits on all, in order."""
+        stages = [stage for stage in stages if not self.needs_labels or (stage.label != "").any()]
+        if not stages and not self.heard:
+            raise ValueError("it needs labels, and the exposure has none")
+        if getattr(self.learner, "incremental", False):
+            for stage in stages:
+                self._train("partial_fit" if self.heard else "fit", [stage])
+                self.heard.append(stage)
+        elif stages:
+            self.heard += stages
+            self._train("fit", self.heard)
 
     def _train(self, method: str, stages: Sequence[Tokens]) -> None:
-        weighted = "sample_weight" in inspect.signature(getattr(self.learner, method)).parameters
+        accepted = inspect.signature(getattr(self.learner, method)).parameters
+        weighted = "sample_weight" in accepted
         tokens = Tokens.join(stages if weighted else [self._repeated(stage) for stage in stages])
         if self.needs_labels:
             tokens = tokens[tokens.label != ""]
-            if not len(tokens):
-                raise ValueError("it needs labels, and the exposure has none")
         labels = tokens.label if self.needs_labels else np.full(len(tokens), None)
-        extra = {"sample_weight": tokens.count} if (tokens.count != 1).any() else {}
+        extra: dict[str, Any] = {"sample_weight": tokens.count} if (tokens.count != 1).any() else {}
+        if "phones" in accepted and tokens.phones is not None and self.needs_labels:
+            pairs = zip(tokens.phones.tolist(), tokens.label.tolist(), strict=True)
+            extra["phones"] = [tuple(text.split()) or (label,) for text, label in pairs]
         getattr(self.learner, method)(_given(tokens.x), labels, **extra)
 
     def _repeated(self, tokens: Tokens) -> Tokens:

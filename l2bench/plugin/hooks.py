@@ -26,3 +26,8 @@ def l2bench_studies() -> dict[str, Any] | None:
 @hookspec
 def l2bench_inventories() -> dict[str, Any] | None:
     """Functions without arguments that give an `Inventory`."""
+
+
+@hookspec
+def l2bench_replays() -> dict[str, Any] | None:
+    """Functions that rerun a paper's design and give a `Replay`."""

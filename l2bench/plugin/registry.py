@@ -16,8 +16,10 @@ from l2bench.errors import InputError, PluginError, blame, listing, unknown
 from l2bench.plugin import hooks
 from l2bench.seeds import derive_seed
 
-Kind = Literal["learner", "mapping", "study", "inventory"]
-HOOKS = dict(zip(get_args(Kind), ("learners", "mappings", "studies", "inventories"), strict=True))
+Kind = Literal["learner", "mapping", "study", "inventory", "replay"]
+HOOKS = dict(
+    zip(get_args(Kind), ("learners", "mappings", "studies", "inventories", "replays"), strict=True)
+)
 # The path of a Python file, or any object with hook implementations.
 Plugin = str | Path | object
 

@@ -1,0 +1,1 @@
+"""The listening experiment: its server, page, storage and export."""
