@@ -37,7 +37,7 @@ def entries(
     learners: Learners, parameters: Mapping[str, Any], registry: Registry, failures: list[str]
 ) -> list[Entry]:
     """One entry for each learner and each combination of the values listed for it."""
-    asked = names(learners)
+    asked = registry.names("learner") if learners == "all" else names(learners)
     if not asked:
         raise InputError("Name at least one learner, as in --learners ot,nb,knn.")
     for name in set(asked) & set(BASELINES):

@@ -15,8 +15,8 @@ from l2bench.authoring.workloads import WORKLOADS, Workload
 from l2bench.errors import InputError, blame, unknown
 from l2bench.exposure.tokens import Tokens
 from l2bench.learning.adapter import Listener
-from l2bench.learning.runner import one_thread
 from l2bench.learning.spec import LearnerSpec, find_learner
+from l2bench.learning.workers import one_thread
 from l2bench.plugin.registry import Plugin, Registry
 from l2bench.report.folder import write_file
 from l2bench.study.reading import read_text

@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 from ast import literal_eval
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -25,14 +26,15 @@ class Rule(StrEnum):
 
 
 Learners = Annotated[
-    str, Option("--learners", metavar="A,B", help="Learners, or paths like package.module:Class.")
+    str,
+    Option("--learners", metavar="A,B", help="Learners, paths like package.module:Class, or all."),
 ]
 Studies = Annotated[
     list[str] | None,
     Option(
         "--study",
         metavar="NAME|FOLDER|FILE",
-        help="A study; may be repeated. [default: cutler2004]",
+        help="A study, or all; may be repeated. [default: cutler2004]",
     ),
 ]
 Cues = Annotated[
@@ -52,7 +54,7 @@ Mappings = Annotated[
     Option(
         "--mapping",
         metavar="A,B",
-        help="From L1 categories to L2 labels: acoustic, counterpart or table. "
+        help="From L1 categories to L2 labels: acoustic, counterpart, table, fitted, fitted-duration or uniform. "
         "Add :before to map before the choice.",
     ),
 ]
@@ -80,6 +82,22 @@ Simulated = Annotated[
 ]
 Seed = Annotated[int, Option("--seed", metavar="N", help="The seed of the run.")]
 Jobs = Annotated[int, Option("--jobs", metavar="N", help="Worker processes; -1 for every core.")]
+Scheduler = Annotated[
+    str | None, Option("--scheduler", metavar="ADDRESS", help="Run the jobs on this Dask cluster.")
+]
+Cached = Annotated[
+    bool, Option("--cache/--no-cache", help="Keep finished jobs, and use those kept.")
+]
+Study = Annotated[str | None, Option("--study", metavar="NAME|FOLDER|FILE", help="A study.")]
+L1 = Annotated[
+    str | None,
+    Option(
+        "--l1",
+        metavar="NAME|FILE",
+        help="The first language: an inventory, or a table of formants.",
+    ),
+]
+L2 = Annotated[str | None, Option("--l2", metavar="NAME|FILE", help="The second language.")]
 Formats = Annotated[Format, Option("--format", help="What is printed.")]
 Detail = Annotated[bool, Option("--detail", help="Show every table.")]
 Out = Annotated[Path | None, Option("--out", metavar="FOLDER", help="Also save the results there.")]
@@ -93,6 +111,15 @@ def parse_settings(settings: list[str] | None) -> dict[str, list[Any]]:
             raise InputError(f"Cannot read --set {setting}. Write it like --set knn.k=3,15.")
         parsed.setdefault(key.strip(), []).extend(_values(values))
     return parsed
+
+
+def parse_numbers(text: str, option: str, kind: Callable[[str], Any]) -> list[Any]:
+    try:
+        return [kind(part) for part in text.split(",")]
+    except ValueError:
+        raise InputError(
+            f"Cannot read {option} {text}. Separate the numbers with commas."
+        ) from None
 
 
 def _values(text: str) -> list[Any]:

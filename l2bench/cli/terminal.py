@@ -82,6 +82,12 @@ def show(blocks: Iterable["Block"]) -> None:
         print(to_text(blocks), end="", flush=True)
 
 
+@contextmanager
+def working() -> Iterator["Progress"]:
+    with _stdout_to_stderr(), _progress() as progress:
+        yield progress
+
+
 def present(
     analyse: Callable[["Progress"], "Results"], format: str, detail: bool, out: Path | None
 ) -> None:
@@ -90,7 +96,7 @@ def present(
 
     if out:
         own_files(out)  # refuse before the work, not after it
-    with _stdout_to_stderr(), _progress() as progress:
+    with working() as progress:
         warnings.simplefilter("ignore", PluginWarning)
         results = analyse(progress)
     for note in results.notes:

@@ -1,5 +1,6 @@
 """Where each language of a study is learned from, and which categories it has."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -47,7 +48,7 @@ class Languages:
         """The native listeners' labels, in column `category`, for languages with nothing else."""
         config, responses, found = self.study.config, self.study.responses, {}
         for name in config.spoken:
-            if name in self.populations or name in self.recorded:
+            if name in self.populations or name in self.recorded or not len(responses):
                 continue
             natives = [key for key, group in config.groups.items() if group.languages == (name,)]
             usable = responses["group"].isin(natives) & (responses["option_set"] >= 0)
@@ -80,24 +81,65 @@ class Languages:
     def is_known(self, language: str) -> bool:
         return any(language in s for s in (self.populations, self.recorded, self.answered))
 
+    def links(
+        self, weights: Mapping[tuple[str, str], float], a: str, b: str
+    ) -> dict[tuple[str, str], float]:
+        """Of links written like ("es:a", "nl:A"), those from language a to b, as bare labels."""
+        config, found = self.study.config, {}
+        for names, weight in weights.items():
+            (one, x), (other, y) = ends = [config.split(name) for name in names]
+            for language, label in ends:
+                if language is None:
+                    raise InputError(
+                        f"study.toml: {label!r} in counterparts or [mappings] needs one of the "
+                        f'study\'s languages in front, as in "{config.spoken[0]}:{label}".'
+                    )
+                if self.labels[language] and label not in self._symbols[language]:
+                    raise InputError(
+                        f"study.toml links {language}:{label}, which is no category of "
+                        f"{language} ({listing(self.labels[language])}). Correct it."
+                    )
+            if (one, other) == (a, b):
+                found[x, y] = weight
+        return found
+
+    def counterparts(self, a: str, b: str, labels: Collection[str] = ()) -> list[tuple[str, str]]:
+        """The study's pairs; for a symbol of a that is in none, the same one in b or in `labels`."""
+        pairs = dict.fromkeys(self.study.config.counterparts, 1.0)
+        listed = [*self.links(pairs, a, b), *((x, y) for y, x in self.links(pairs, b, a))]
+        same = (self._symbols[a] - {x for x, _ in listed}) & {*self._symbols[b], *labels}
+        return list(dict.fromkeys([*listed, *((x, x) for x in sorted(same))]))
+
+    @cached_property
+    def _symbols(self) -> dict[str, set[str]]:
+        """Each language's categories, and the other phones of its transcripts."""
+        symbols = {name: set(labels) for name, labels in self.labels.items()}
+        for name, rows in self.recorded.items():
+            if "phones" in rows and name in symbols:
+                symbols[name].update(" ".join(as_labels(rows["phones"]).cat.categories).split())
+        return symbols
+
     def check_units(self) -> None:
         study = self.study
-        samples = [(p.source, p.mean) for p in self.populations.values()] + [
-            (
-                f"{study.tables['exposure'].source}, row {rows.index[0]} on",
-                rows[study.cues].to_numpy(),
-            )
-            for rows in self.recorded.values()
+        tables = [
+            ("stimuli", study.stimuli),
+            *(("exposure", rows) for rows in self.recorded.values()),
         ]
-        for source, x in samples:
-            for cue, heard in zip(study.cues, x.T, strict=True):
-                tested = study.stimuli[cue].to_numpy()
-                if units_differ(heard, tested):
+        samples = [
+            (f"{study.tables[name].source} (row {rows.index[0]} on)", rows[study.cues].to_numpy())
+            for name, rows in tables
+            if len(rows)
+        ]
+        (first, reference), *others = samples + [
+            (p.source, p.mean) for p in self.populations.values()
+        ]
+        for source, x in others:
+            for cue, one, other in zip(study.cues, reference.T, x.T, strict=True):
+                if units_differ(one, other):
                     raise InputError(
-                        f"Column {cue!r} seems to be in different units: about {np.median(tested):.3g} "
-                        f"in {study.tables['stimuli'].source} (row {study.stimuli.index[0]} on), and "
-                        f"{np.median(heard):.3g} in {source}. Convert one. A built-in inventory is "
-                        f'converted for you if study.toml says, for example, [units] {cue} = "s".'
+                        f"Column {cue!r} seems to be in different units: about {np.median(one):.3g} in "
+                        f"{first}, and {np.median(other):.3g} in {source}. Convert one. A built-in "
+                        f'inventory is converted for you if study.toml says, say, [units] {cue} = "s".'
                     )
 
 
@@ -114,7 +156,7 @@ def _as_stimuli(study: Study) -> "pd.Series[str]":
     ]
     spans = [column for column in ("start", "end") if column in stimuli and column in exposure]
     keys = files[:1] + spans if files else [*study.cues, *labels]
-    if not files and (len(keys) < 2 or not study.cues):
+    if not len(stimuli) or (not files and (len(keys) < 2 or not study.cues)):
         return pd.Series("", index=exposure.index)
     number, first = number_rows(pd.concat([stimuli[keys], exposure[keys]]))
     ids = np.full(len(first), "", object)

@@ -1,60 +1,41 @@
 """What one group's simulated listeners hear, given their share of L2 and what is held out."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Literal, get_args
 
 import numpy as np
-import pandas as pd
 
-from l2bench.arrays import Floats, Ints, sum_by
-from l2bench.errors import InputError
+from l2bench.errors import InputError, unknown
 from l2bench.exposure.languages import Languages
 from l2bench.exposure.space import Space
+from l2bench.exposure.stock import Membership, Stock, Withheld, answered_stock, recorded_stock
 from l2bench.exposure.tokens import Tokens
 from l2bench.seeds import generator
 from l2bench.study.config import Group
-from l2bench.study.rows import number_rows
-from l2bench.study.table import as_labels, codes
 
 # The shares of L2 among which a group's exposure is fitted.
 SHARES = (0.0, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 1.0)
-# Stages, heard one after the other.
-Schedule = tuple[Tokens, ...]
+TEST_TOKENS = 50  # drawn from an inventory, per category
+Schedule = tuple[Tokens, ...]  # stages, heard one after the other
+Category = tuple[str, str]  # language and label
 
 
 @dataclass(frozen=True)
-class Withheld:
-    """What must not shape a model: one fold of listeners, and some blocks of stimuli."""
+class Regime:
+    """How two languages are combined."""
 
-    listeners: int | None = None
-    blocks: frozenset[int] = frozenset()
+    amount: int | None = None  # the most tokens of a category; None for all there are
+    total: Literal["added", "fixed"] = "added"
+    categories: Literal["separate", "blended"] = "separate"
+    order: Literal["mixed", "l1-first"] = "mixed"
 
-
-@dataclass(frozen=True)
-class Membership:
-    """The fold of each scored listener, and the block of each scored stimulus and talker."""
-
-    listeners: "pd.Series[int]" = field(default_factory=lambda: pd.Series(dtype=int))
-    stimuli: "pd.Series[int]" = field(default_factory=lambda: pd.Series(dtype=int))
-    talkers: "pd.Series[int]" = field(default_factory=lambda: pd.Series(dtype=int))
-
-
-def _look_up(names: "pd.Series[str]", folds: "pd.Series[int]") -> Ints:
-    labels = names.astype("category")
-    return np.asarray(folds.reindex(labels.cat.categories, fill_value=-1), np.intp)[codes(labels)]
-
-
-@dataclass(frozen=True)
-class _Store:
-    tokens: Tokens
-    block: Ints
-    by_listener_fold: dict[int, Floats] = field(default_factory=dict)
-
-    def without(self, withheld: Withheld) -> Tokens:
-        count = self.tokens.count
-        if withheld.listeners in self.by_listener_fold:
-            count = count - self.by_listener_fold[withheld.listeners]
-        return self.tokens.recounted(count * ~np.isin(self.block, list(withheld.blocks)))
+    def __post_init__(self) -> None:
+        if self.amount is not None and not 1 <= self.amount <= 1_000_000:
+            raise InputError("An amount is a number of tokens per category, from 1 to 1,000,000.")
+        for name in ("total", "categories", "order"):
+            if getattr(self, name) not in (choices := get_args(self.__annotations__[name])):
+                raise unknown(f"value for {name}:", getattr(self, name), choices)
 
 
 @dataclass(frozen=True)
@@ -65,20 +46,31 @@ class Exposure:
     space: Space
     group: Group
     seed: int
-    membership: Membership = Membership()
+    membership: Membership = field(default_factory=Membership)
+    regime: Regime = Regime()
+    # If not 0, each simulated listener keeps one of this many blocks back, to be tested on.
+    test_blocks: int = 0
     _drawn: dict[tuple[str, int], Tokens] = field(default_factory=dict, init=False)
 
     def name(self, language: str, label: str) -> str:
-        return f"{language}:{label}" if self.group.l2 and label else label
+        if language == self.group.l1 and label in self._blends:
+            return f"{self.group.l2}:{self._blends[label]}"
+        return f"{language}:{label}" if self.group.l2 else label
 
     @cached_property
-    def categories(self) -> dict[str, tuple[str, str]]:
-        """The language and label of each category that a learner may come to have."""
-        return {
-            self.name(language, label): (language, label)
-            for language in self.group.languages
-            for label in self.languages.labels[language]
-        }
+    def _blends(self) -> dict[str, str]:
+        if self.regime.categories == "separate" or self.group.l2 is None:
+            return {}
+        return dict(reversed(self.languages.counterparts(self.group.l1, self.group.l2)))
+
+    @cached_property
+    def categories(self) -> dict[str, list[Category]]:
+        """What each category that a learner may come to have stands for; a blend, for several."""
+        found: dict[str, list[Category]] = {}
+        for language in self.group.languages:
+            for label in self.languages.labels[language]:
+                found.setdefault(self.name(language, label), []).append((language, label))
+        return found
 
     @property
     def shares(self) -> tuple[float, ...]:
@@ -89,22 +81,20 @@ class Exposure:
     def is_random(self, shares: tuple[float, ...]) -> bool:
         """Whether two simulated listeners hear different tokens."""
         drawn = any(name in self.languages.populations for name in self.group.languages)
-        return drawn or any(0 < share < 1 for share in shares)
+        thinned = self.regime.amount or self.test_blocks or any(0 < share < 1 for share in shares)
+        return drawn or bool(thinned)
 
     def tokens(self, language: str, listener: int, withheld: Withheld) -> Tokens:
-        """All that this simulated listener can hear of a language."""
+        """All that this simulated listener can hear of a language, with bare labels."""
         if language in self.languages.populations:
             if (language, listener) not in self._drawn:
-                size = self.languages.study.config.language(language).tokens
-                tokens = self.space.drawn(language, size, generator(self.seed, language, listener))
-                self._drawn[language, listener] = self._named(language, tokens)
+                size = self.regime.amount or self.languages.study.config.language(language).tokens
+                rng = generator(self.seed, language, listener)
+                self._drawn[language, listener] = self.space.drawn(language, size, rng)
             return self._drawn[language, listener]
-        if language not in self._stores:
-            raise InputError(
-                f"Nothing is known of the language {language!r}. Give it rows in exposure.csv, an "
-                "inventory in study.toml, or a native group that labels the stimuli."
-            )
-        tokens = self._stores[language].without(withheld)
+        if self.test_blocks:
+            withheld = replace(withheld, blocks=withheld.blocks | {listener % self.test_blocks})
+        tokens = self._stock(language).without(withheld)
         if not len(tokens):
             raise InputError(
                 f"Nothing of the language {language!r} is left to learn from once the scored "
@@ -112,67 +102,72 @@ class Exposure:
             )
         return tokens
 
-    def schedule(self, share: float, listener: int, withheld: Withheld) -> Schedule:
-        """As many tokens as the share allows: all of one language, and part of the other."""
-        wanted = {
-            language: part
-            for language, part in zip(self.group.languages, (1 - share, share), strict=False)
-            if part > 0
-        }
-        stock = {language: self.tokens(language, listener, withheld) for language in wanted}
-        supply = {language: stock[language].count.sum() / wanted[language] for language in wanted}
-        heard = Tokens.join(
-            [
-                tokens.thinned(
-                    min(supply.values()) / supply[language],
-                    generator(self.seed, "thinning", language, listener),
-                )
-                for language, tokens in stock.items()
-            ]
-        )
-        config = self.languages.study.config
-        if len(wanted) > 1 or config.language(next(iter(wanted))).shuffle:
-            heard = heard[generator(self.seed, "order", listener).permutation(len(heard))]
-        return (heard,)
+    def test_tokens(self, language: str, listener: int) -> Tokens:
+        """Labelled tokens that this simulated listener never hears."""
+        if language in self.languages.populations:
+            return self.space.drawn(
+                language, TEST_TOKENS, generator(self.seed, "test", language, listener)
+            )
+        stock = self._stock(language)
+        tokens = stock.tokens[
+            (stock.block == listener % self.test_blocks) & (stock.tokens.label != "")
+        ]
+        if not len(tokens):
+            raise InputError(f"The language {language!r} has too few labelled tokens to test on.")
+        return tokens
 
-    def _named(self, language: str, tokens: Tokens) -> Tokens:
-        return tokens.renamed(lambda label: self.name(language, label))
+    def heard(self, share: float, listener: int, withheld: Withheld) -> dict[str, Tokens]:
+        """Each language's tokens. Added: as many as the share allows, so all of one language.
+        Fixed: as many in all as the smaller language has."""
+        most = self.regime.amount or np.inf
+        parts = dict(zip(self.group.languages, (1 - share, share), strict=False))
+        needed = [name for name, part in parts.items() if part > 0 or self.regime.total == "fixed"]
+        stock = {name: self.tokens(name, listener, withheld) for name in needed}
+        size = {name: tokens.total(most) for name, tokens in stock.items()}
+        total = min(size[x] / (1 if self.regime.total == "fixed" else parts[x]) for x in needed)
+        return {
+            name: tokens.thinned(
+                round(total * parts[name] / size[name], 12),
+                generator(self.seed, "thinning", name, listener),
+                most,
+            )
+            for name, tokens in stock.items()
+            if parts[name] > 0
+        }
+
+    def schedule(self, share: float, listener: int, withheld: Withheld) -> Schedule:
+        config, rng = self.languages.study.config, generator(self.seed, "order", listener)
+        heard = self.heard(share, listener, withheld)
+        stages = [
+            tokens.renamed(partial(self.name, x)) if self.group.l2 else tokens
+            for x, tokens in heard.items()
+        ]
+        shuffled = [config.language(name).shuffle for name in heard]
+        if len(stages) > 1 and self.regime.order == "mixed":
+            stages, shuffled = [Tokens.join(stages)], [True]
+        return tuple(
+            stage[rng.permutation(len(stage))] if shuffle else stage
+            for stage, shuffle in zip(stages, shuffled, strict=True)
+            if len(stage)
+        )
+
+    def _stock(self, language: str) -> Stock:
+        if language not in self._stocks:
+            raise InputError(
+                f"Nothing is known of the language {language!r}. Give it rows in exposure.csv, an "
+                "inventory in study.toml, or a native group that labels the stimuli."
+            )
+        return self._stocks[language]
 
     @cached_property
-    def _stores(self) -> dict[str, _Store]:
-        stores = {}
-        for language in self.group.languages:
-            if language in self.languages.recorded:
-                stores[language] = self._recorded(language)
-            elif language in self.languages.answered:
-                stores[language] = self._answered(language)
-        return {k: replace(s, tokens=self._named(k, s.tokens)) for k, s in stores.items()}
-
-    def _recorded(self, language: str) -> _Store:
-        rows = self.languages.recorded[language]
-        tokens = Tokens(
-            self.space.recorded(language), rows["category"].to_numpy(str), rows["count"].to_numpy()
+    def _stocks(self) -> dict[str, Stock]:
+        sources = (
+            (self.languages.recorded, recorded_stock),
+            (self.languages.answered, answered_stock),
         )
-        if "phones" in rows:
-            tokens = replace(tokens, phones=as_labels(rows["phones"]).to_numpy(str))
-        block = np.maximum(
-            _look_up(rows["is_stimulus"], self.membership.stimuli),
-            _look_up(rows["talker"], self.membership.talkers),
-        )
-        return _Store(tokens, block)
-
-    def _answered(self, language: str) -> _Store:
-        rows = self.languages.answered[language]
-        pair, first = number_rows(rows[["stimulus", "category"]])
-        pairs, count = rows.iloc[first], rows["count"].to_numpy()
-        x = self.space.stimuli[
-            self.languages.study.stimulus_ids.get_indexer(pd.Index(pairs["stimulus"]))
-        ]
-        fold = _look_up(rows["listener"], self.membership.listeners) + 1
-        by_fold = sum_by(fold * len(first) + pair, count, (fold.max() + 1) * len(first))
-        by_fold = by_fold.reshape(-1, len(first))
-        return _Store(
-            Tokens(x, pairs["category"].to_numpy(str), by_fold.sum(axis=0)),
-            _look_up(pairs["stimulus"], self.membership.stimuli),
-            dict(enumerate(by_fold[1:])),
-        )
+        return {
+            language: make(self.languages, self.space, language, self.membership)
+            for known, make in sources
+            for language in self.group.languages
+            if language in known
+        }

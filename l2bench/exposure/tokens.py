@@ -49,12 +49,23 @@ class Tokens:
             renamed, phones=each(self.phones, lambda text: " ".join(map(rename, text.split())))
         )
 
-    def thinned(self, fraction: float, rng: np.random.Generator) -> Self:
-        """That fraction of each category. With one seed, a larger fraction includes a smaller."""
-        if fraction == 1:
+    def thinned(self, fraction: float, rng: np.random.Generator, most: float = np.inf) -> Self:
+        """That fraction of each category, after cutting it down to `most` tokens.
+
+        With one seed, a larger fraction includes a smaller.
+        """
+        if fraction == 1 and most == np.inf:
             return self
         _, category, size = np.unique(self.label, return_inverse=True, return_counts=True)
         rank = np.empty(len(self))
         rank[np.lexsort((rng.random(len(self)), category))] = np.arange(len(self))
         rank += (rng.random(len(size)) - (np.cumsum(size) - size))[category]
-        return self.recounted(np.floor(self.count * fraction + rank / size[category]))
+        kept = fraction * np.minimum(1, most / np.bincount(category, self.count))[category]
+        return self.recounted(np.floor(self.count * kept + rank / size[category]))
+
+    def total(self, most: float = np.inf) -> float:
+        """How many tokens there are, counting at most so many of a category."""
+        if most == np.inf:
+            return float(self.count.sum())
+        sizes = np.bincount(np.unique(self.label, return_inverse=True)[1], self.count)
+        return float(np.minimum(sizes, most).sum())

@@ -1,20 +1,24 @@
 """One learner's simulated listeners for one group, each trained at most once per exposure."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
+from typing import Any
 
 import numpy as np
 
 from l2bench.arrays import Floats
-from l2bench.exposure.schedule import Exposure, Withheld
+from l2bench.exposure.schedule import Exposure
+from l2bench.exposure.stock import Withheld
 from l2bench.learning.adapter import Listener
-from l2bench.learning.job import Job, Question
+from l2bench.learning.job import Answers, Job, Question
 from l2bench.learning.questions import Assimilate
 from l2bench.learning.runner import Runner
 from l2bench.learning.spec import LearnerSpec
 from l2bench.seeds import derive_seed
+
+Key = tuple[float, Withheld]
 
 
 @dataclass(frozen=True)
@@ -23,59 +27,75 @@ class Cohort:
     learner: LearnerSpec
     exposure: Exposure
     shares: tuple[float, ...]
-    question: Question
+    questions: Mapping[str, Callable[[int], Question]]  # by name, for each simulated listener
     listeners: int  # if they differ at all
     seed: int
     runner: Runner
-    _answers: dict[tuple[float, Withheld], list[Floats]] = field(default_factory=dict, init=False)
+    _answers: dict[Key, list[Answers]] = field(default_factory=dict, init=False)
+    _alive: dict[Key, list[tuple[Job, Listener]]] = field(default_factory=dict, init=False)
 
     @cached_property
     def size(self) -> int:
         differ = self.learner.is_stochastic or self.exposure.is_random(self.shares)
         return self.listeners if differ else 1
 
-    @property
-    def gives_probabilities(self) -> bool:
-        return Listener(self.learner.example, 0).names_categories
-
     def train(self, shares: Iterable[float], withheld: Iterable[Withheld]) -> None:
         """Runs all missing jobs together, so that they can run in parallel."""
         keys = [key for key in dict.fromkeys(product(shares, withheld)) if key not in self._answers]
-        jobs = (self._job(*key, listener) for key in keys for listener in range(self.size))
-        answers = self.runner.run(self.title, jobs, len(keys) * self.size)
-        for key in reversed(keys):
-            self._answers[key] = [np.stack(a) for a in zip(*answers[-self.size :], strict=True)]
-            del answers[-self.size :]
+        if keys:
+            jobs = (self.job(*key, listener) for key in keys for listener in range(self.size))
+            answers = self.runner.run(self.title, jobs, len(keys) * self.size)
+            for i, key in enumerate(keys):
+                self._answers[key] = answers[i * self.size : (i + 1) * self.size]
 
-    def answers(self, share: float, withheld: Withheld) -> Floats:
-        """The answer to the question, for each simulated listener."""
-        self.train([share], [withheld])
-        return self._answers[share, withheld][0]
+    def answers(
+        self,
+        question: str,
+        share: float,
+        withheld: Withheld,
+        tuned: Mapping[str, Any] | None = None,
+    ) -> list[Floats]:
+        """Each simulated listener's answer. Tuned parameters are set on listeners kept here."""
+        if not tuned:
+            self.train([share], [withheld])
+            place = list(self.questions).index(question)
+            return [answers[place] for answers in self._answers[share, withheld]]
+        if (share, withheld) not in self._alive:
+            jobs = [self.job(share, withheld, listener) for listener in range(self.size)]
+            self._alive[share, withheld] = [
+                (replace(job, schedule=()), job.train()) for job in jobs
+            ]
+        answers = []
+        for i, (job, listener) in enumerate(self._alive[share, withheld]):
+            for name, value in tuned.items():
+                setattr(listener.learner, name, value)
+            answers += replace(job, questions=(self.questions[question](i),)).ask(listener)
+        return answers
 
     def assimilation(self, language: str, withheld: Withheld) -> Floats:
         """How each monolingual listener of this language hears the other's tokens."""
-        group = self.exposure.group
-        self.exposure.tokens(self._other(language), 0, withheld)  # complains if there are none
-        share = float(language == group.l2)
+        share = float(language == self.exposure.group.l2)
+        self.exposure.tokens(
+            self.exposure.group.languages[1 - int(share)], 0, withheld
+        )  # or complains
         self.train([share], [withheld])
-        return self._answers[share, withheld][1]
+        return np.stack(
+            [answers[len(self.questions)] for answers in self._answers[share, withheld]]
+        )
 
-    def _other(self, language: str) -> str:
-        return next(other for other in self.exposure.group.languages if other != language)
-
-    def _job(self, share: float, withheld: Withheld, listener: int) -> Job:
-        exposure, questions = self.exposure, [self.question]
-        if exposure.group.l2 and share in (0, 1):
-            own = exposure.group.languages[int(share)]
-            other = self._other(own)
-            if exposure.languages.is_known(other) and exposure.categories:
-                labels, categories = (
-                    tuple(exposure.name(x, label) for label in exposure.languages.labels[x])
-                    for x in (other, own)
-                )
-                if labels and categories:
-                    tokens = exposure.tokens(other, listener, withheld)
-                    questions.append(Assimilate(tokens, labels, categories))
+    def job(self, share: float, withheld: Withheld, listener: int) -> Job:
+        exposure, questions = self.exposure, [ask(listener) for ask in self.questions.values()]
+        labels = exposure.languages.labels
+        if (
+            exposure.group.l2
+            and share in (0, 1)
+            and all(labels[x] for x in exposure.group.languages)
+        ):
+            own, other = exposure.group.languages[:: -1 if share else 1]
+            categories = tuple(exposure.name(own, label) for label in labels[own])
+            questions.append(
+                Assimilate(exposure.tokens(other, listener, withheld), labels[other], categories)
+            )
         seed = derive_seed(self.seed, self.learner.name, listener)
         return Job(
             self.learner, seed, exposure.schedule(share, listener, withheld), tuple(questions)

@@ -4,10 +4,14 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from pkgutil import resolve_name
 from typing import Any
 
 from l2bench.errors import InputError, blame, unknown
+from l2bench.learning.adapter import Listener
+from l2bench.learning.fingerprint import code_of
+from l2bench.learning.tunable import Tunable
 from l2bench.plugin.registry import Plugin, Registry
 from l2bench.seeds import derive_seed
 
@@ -28,7 +32,7 @@ class LearnerSpec:
         defaults = {k: p.default for k, p in self.accepted.items() if p.default is not p.empty}
         if defaults.get("random_state", 0) is None:
             del defaults["random_state"]
-        return defaults | dict(self.parameters)
+        return defaults | dict.fromkeys(self.tunable, "fitted") | dict(self.parameters)
 
     @cached_property
     def example(self) -> Any:
@@ -45,8 +49,38 @@ class LearnerSpec:
                 raise InputError(f"Wrong setting for {self.name}: {error}.") from error
 
     @property
+    def identity(self) -> tuple[str, ...]:
+        """What tells it from the other learners of one run."""
+        return (
+            self.name,
+            getattr(self.factory, "__qualname__", ""),
+            repr(sorted(self.parameters.items())),
+        )
+
+    @cached_property
+    def code(self) -> str | None:
+        return code_of(self.factory, dict(self.parameters))
+
+    @property
     def is_stochastic(self) -> bool:
-        return "random_state" in self.accepted or hasattr(self.example, "random_state")
+        """It draws random numbers, or it cares in which order it hears the shuffled tokens."""
+        draws = "random_state" in self.accepted or hasattr(self.example, "random_state")
+        return draws or bool(getattr(self.example, "ordered", False))
+
+    @cached_property
+    def tunable(self) -> dict[str, Tunable]:
+        """The parameters that it leaves to the fitter, unless the user has set them."""
+        with blame(f"The learner {self.name}"):
+            declared = {k: Tunable(*v) for k, v in getattr(self.example, "tunable", {}).items()}
+            if not all(
+                t.low <= t.start <= t.high and 0 < t.high - t.low < inf for t in declared.values()
+            ):
+                raise ValueError("each tunable needs finite bounds around its start")
+        return {name: bounds for name, bounds in declared.items() if name not in self.parameters}
+
+    @cached_property
+    def untrained(self) -> Listener:
+        return Listener(self.example, 0)
 
     @property
     def takes(self) -> str:

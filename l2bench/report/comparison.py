@@ -2,12 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from l2bench.errors import unknown
+from l2bench.plots.figures import Look, response_figure, scores_figure
+from l2bench.plots.labels import responses
+from l2bench.report.leaderboard import leaderboard
+from l2bench.report.prose import describe_learners, describe_study, setup, title_of
 from l2bench.report.results import Results
-from l2bench.report.sheet import Block, Heading, Paragraph, Sheet, number, once, p_value, span, text
+from l2bench.report.sheet import Block, Paragraph, Sheet, number, once, p_value, span, text
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _WHO = ["study", "group", "learner"]
 COLUMNS = {
@@ -15,7 +23,8 @@ COLUMNS = {
         *_WHO,
         *("log_likelihood", "chance", "ceiling", "explained", "explained_low", "explained_high"),
         *("match", "fitted", "sharpness", "lapse", "exposure", "exposure_low", "exposure_high"),
-        *("likeness", "normalise", "mapping", "baseline", "simulated"),
+        *("accuracy", "human_accuracy", "rank_correlation"),
+        *("phase", "likeness", "normalise", "mapping", "baseline", "simulated"),
         *("listeners", "items", "responses"),
     ],
     "anova": [
@@ -50,7 +59,7 @@ COLUMNS = {
         *("p_zero", "p_equivalent", "p_different"),
     ],
     "parameters": [*_WHO, "fold", "parameter", "value"],
-    "units": [*_WHO, "unit", "id", "log_likelihood"],
+    "units": [*_WHO, "phase", "unit", "id", "log_likelihood"],
     "predictions": [
         *_WHO,
         "stimulus",
@@ -66,32 +75,12 @@ COLUMNS = {
 }
 # Longer lists of contrasts are cut down to those of the best learner.
 MAX_CONTRASTS = 6
+MAX_GROUPS = 6  # in a figure
+MAX_STUDIES = 2  # more are shown as a leaderboard
 
 
 def _rows(table: pd.DataFrame) -> list[Any]:
     return list(table.itertuples(index=False))
-
-
-def describe_study(record: dict[str, Any], run: dict[str, Any]) -> Iterator[Block]:
-    yield Heading(record["name"] + (" (simulated listeners)" if record["simulated"] else ""))
-    if record["description"]:
-        yield Paragraph(record["description"])
-    if record["stand_ins"]:
-        yield Paragraph("The stimuli are stand-ins: the cues of the sounds played are not known.")
-    if record["cues"]:
-        yield Paragraph(
-            f"Cues: {', '.join(record['cues'])} ({'; '.join(record['normalise'].values())})."
-        )
-
-
-def describe_learners(run: dict[str, Any], detail: bool) -> Paragraph:
-    def shown(settings: dict[str, Any]) -> str:
-        listed = list(settings.items())[: None if detail else 2]
-        return ", ".join(f"{name}={value}" for name, value in listed)
-
-    learners = run["parameters"]["learners"].items()
-    parts = [f"{name} ({shown(settings)})" if settings else name for name, settings in learners]
-    return Paragraph(f"Learners: {'; '.join(parts)}.")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -108,6 +97,9 @@ class Comparison(Results):
     main_tables = ("scores", "anova", "contrasts")
 
     def blocks(self, detail: bool = False) -> Iterator[Block]:
+        if len(self.run["studies"]) > MAX_STUDIES and not detail:
+            yield from leaderboard(self.scores, self.verdicts)
+            return
         for record in self.run["studies"]:
             own = {
                 k: t[t["study"] == record["name"]]
@@ -115,11 +107,17 @@ class Comparison(Results):
                 if k not in ("units", "predictions")
             }
             tag = ", simulated listeners" if record["simulated"] else ""
-            yield from describe_study(record, self.run)
+            yield from describe_study(record)
             yield describe_learners(self.run, detail)
             sheets = [
-                _scores(own["scores"][own["scores"]["group"] == name], name + tag, group)
-                for name, group in record["groups"].items()
+                _scores(
+                    rows,
+                    ", ".join(filter(None, [str(name), text(phase)])) + tag,
+                    record["groups"][name],
+                )
+                for (name, phase), rows in own["scores"].groupby(
+                    ["group", "phase"], sort=False, dropna=False
+                )
             ]
             sheets += [_anova(own["anova"], tag), _contrasts(own["contrasts"], tag, detail)]
             if detail:
@@ -131,29 +129,123 @@ class Comparison(Results):
             for row in _rows(own["verdicts"]):
                 yield Paragraph(f"{row.group}{tag}: {row.verdict}", strong=True)
 
+    def responses(self, group: str, study: str | None = None) -> pd.DataFrame:
+        """The listeners' and learners' shares of each response, for the functions of `l2bench.plots`."""
+        record = next(r for r in self.run["studies"] if study in (None, r["name"]))
+        if group not in record["groups"]:
+            raise unknown("group", group, record["groups"])
+        rows, learners = self.predictions, self.scores["learner"][~self.scores["baseline"]]
+        rows = rows[
+            (rows["study"] == record["name"])
+            & (rows["group"] == group)
+            & rows["learner"].isin(learners)
+        ]
+        return responses(
+            rows,
+            tuple(record["groups"][group]["answers"]),
+            record["spellings"],
+            record["simulated"],
+        )
+
+    def figures(self) -> "dict[str, Figure]":
+        figures = {}
+        for record in self.run["studies"]:
+            name, title = record["name"], title_of(record)
+            scores = self.scores[self.scores["study"] == name]
+            figures[f"{name} scores"] = scores_figure(scores, title)
+            learners = scores[~scores["baseline"] & scores["phase"].isna()]
+            best = (
+                learners.sort_values("log_likelihood")
+                .groupby("group")
+                .tail(3)
+                .groupby("group")["learner"]
+                .agg(list)
+            )
+            groups = {
+                group: table[~table["source"].isin(set(learners["learner"]) - set(best[group]))]
+                for group in [
+                    g
+                    for g, about in record["groups"].items()
+                    if about["task"] != "ABX" and g in best
+                ][:MAX_GROUPS]
+                for table in [self.responses(group, name)]
+            }
+            for kind in _suitable(pd.concat(groups.values()), record) if groups else ():
+                figures[f"{name} {kind}"] = response_figure(
+                    kind, groups, record["cues"], Look(), title
+                )
+        return figures
+
+    def methods(self) -> str:
+        asked = self.run["parameters"]
+        rule = {
+            "fitted": "a sharpness and a lapse rate, both fitted by maximum likelihood",
+            "matching": "probability matching with a fitted lapse rate",
+            "best-guess": "the best guess with a fitted lapse rate",
+        }[asked["rule"]]
+        groups = [group for record in self.run["studies"] for group in record["groups"].values()]
+        held_out = " and ".join(dict.fromkeys(x for group in groups for x in group["held_out"]))
+        mapping = f"L1 categories were mapped onto L2 labels by the mapping(s) {', '.join(asked['mapping'])}, and a share of L2 exposure that the study does not state was fitted. "
+        return (
+            f"{setup(self.run)} {mapping * any(group['l2'] for group in groups)}Responses were predicted through {rule}. "
+            f"All that was fitted to responses was fitted within five folds, which held out {held_out}. The score "
+            "'explained' scales the held-out log likelihood from chance (0) to a ceiling (1) at which other "
+            "listeners' responses are the prediction; its 95% interval is a bootstrap over listeners, or over items "
+            "where counts are pooled. Learners were compared by listener and by item with Greenhouse-Geisser "
+            "corrected ANOVAs, and with Holm-corrected paired t tests that include the jackknife variance over "
+            "simulated listeners."
+        )
+
+
+def _suitable(table: pd.DataFrame, record: dict[str, Any]) -> list[str]:
+    """The kinds of picture that say something about these responses."""
+    kinds = (
+        ["confusion"] if (table["category"] != "").all() and table["response"].nunique() > 2 else []
+    )
+    if record["stand_ins"] or not record["cues"]:
+        return kinds
+    if len(record["cues"]) == 1 or table["response"].nunique() == 2:
+        return [*kinds, "identification"]
+    return kinds + ["borders", "ellipses"] * (not kinds and table["stimulus"].nunique() <= 2000)
+
 
 def _scores(scores: pd.DataFrame, name: str, group: dict[str, Any]) -> Sheet:
     rows = _rows(scores.sort_values(["baseline", "log_likelihood"], ascending=[True, False]))
     first = rows[0]
     who = "pooled counts" if pd.isna(first.listeners) else f"{first.listeners:,.0f} listeners"
     languages = f"L1 {group['l1']}, L2 {group['l2']}; " if group["l2"] else ""
+    abx = f" Listeners: {first.human_accuracy:.2f} correct; rho ranks the triplets." * pd.notna(
+        first.accuracy
+    )
     return Sheet(
         f"{name}: {languages}{who}, {first.items:,} items, {first.responses:,} responses",
-        ["learner", "explained", "95% CI", "log lik.", "match", "L2 exposure", "vs. humans"],
+        [
+            "learner",
+            "explained",
+            "95% CI",
+            "log lik.",
+            "match",
+            "L2 exposure",
+            "vs. humans",
+            "correct",
+            "rho",
+        ],
         [
             [
                 f"({row.learner})" if row.baseline else row.learner,
                 number(row.explained),
                 span(row.explained_low, row.explained_high),
                 number(row.log_likelihood, 3),
-                number(row.match),
+                number(row.match) if pd.isna(row.accuracy) else "",
                 f"{number(row.exposure)} {span(row.exposure_low, row.exposure_high)}".strip(),
                 text(row.likeness),
+                number(row.accuracy),
+                number(row.rank_correlation),
             ]
             for row in rows
         ],
         caption=f"Held-out {' and '.join(group['held_out'])}. Explained: 0 is chance "
-        f"({first.chance:.3f}), 1 the ceiling ({first.ceiling:.3f}).",
+        f"({first.chance:.3f}), 1 the ceiling ({first.ceiling:.3f}).{abx}",
     )
 
 
@@ -196,28 +288,27 @@ def _contrasts(contrasts: pd.DataFrame, tag: str, detail: bool) -> Sheet:
 
 
 def _estimates(scores: pd.DataFrame, tag: str) -> Sheet:
-    def shown(value: Any) -> str:
-        return "" if pd.isna(value) else f"{value:.3g}"
-
-    extra = [column for column in scores.columns if column not in COLUMNS["scores"]]
-    columns = ["sharpness", "lapse", "exposure", *extra]
+    columns = [
+        "sharpness",
+        "lapse",
+        "exposure",
+        *(x for x in scores.columns if x not in COLUMNS["scores"]),
+    ]
+    scores = scores[scores["phase"].isna()]
     rows = [
         [
-            str(row["group"]),
-            str(row["learner"]),
+            row["group"],
+            row["learner"],
             str(row["fitted"]),
-            *(shown(row[c]) for c in columns),
+            ", ".join(f"{x} {row[x]:.3g}" for x in columns if pd.notna(row[x])),
         ]
         for row in scores.to_dict("records")
     ]
-    title = f"Parameters, fitted to all responses{tag}"
-    return Sheet(
-        title,
-        ["group", "learner", "fitted", *columns],
-        once(rows),
-        2,
+    header, caption = (
+        ["group", "learner", "fitted", "values"],
         "The scores use each fold's own estimates.",
     )
+    return Sheet(f"Parameters, fitted to all responses{tag}", header, once(rows), 4, caption)
 
 
 def _likeness(likeness: pd.DataFrame, tag: str, margin: float) -> Sheet:

@@ -1,18 +1,24 @@
 """What every analysis returns: DataFrames, the record of the run, and ways to show them."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import pandas as pd
 from rich.console import RenderableType
 
 from l2bench.errors import unknown
+from l2bench.plots.grids import render
 from l2bench.report.folder import RECORD, write_folder
 from l2bench.report.formats import to_csv, to_json, to_latex, to_markdown, to_rich, to_text
+from l2bench.report.page import to_html
 from l2bench.report.sheet import Block
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,6 +30,14 @@ class Results(ABC):
     @abstractmethod
     def blocks(self, detail: bool = False) -> Iterator[Block]:
         """The report."""
+
+    @abstractmethod
+    def methods(self) -> str:
+        """A paragraph for a paper."""
+
+    @abstractmethod
+    def figures(self) -> "dict[str, Figure]":
+        """By file name."""
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -52,9 +66,16 @@ class Results(ABC):
         return to_text(self.blocks(detail))
 
     def save(self, folder: str | Path) -> None:
-        """Writes each table as CSV, and the record of the run."""
+        """Writes each table as CSV, the figures, the record of the run, and an HTML report."""
         # With a byte order mark, which Excel needs in order to show IPA.
         files = {f"{k}.csv": to_csv(table).encode("utf-8-sig") for k, table in self.tables.items()}
+        pictures = {}
+        for name, figure in self.figures().items():
+            stem = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:80]
+            stem += f"-{len(pictures) + 1}" * (f"{stem}.png" in files)
+            files |= {f"{stem}.{kind}": render(figure, kind) for kind in ("png", "pdf")}
+            pictures[name] = files[f"{stem}.png"]
+        files["report.html"] = to_html(self.run, self.blocks(), pictures, self.methods()).encode()
         files[RECORD] = to_json(self.run | {"files": list(files)}).encode()
         write_folder(Path(folder).expanduser(), files)
 

@@ -1,5 +1,7 @@
 """Two predictors that learn nothing about sound. A learner is worth something if it beats them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from l2bench.arrays import Bools, Floats, normalise
@@ -24,7 +26,7 @@ def baselines(study: Study, folds: Folds, meanings: Meanings | None) -> dict[str
         )
         models = [Model({}, (), lambda _: p, Observed.of(trials))]
         found["intended"] = cross_validate(folds, lambda _: models)
-    return found
+    return {name: replace(one, baseline_of="") for name, one in found.items()}
 
 
 def _frequencies(folds: Folds) -> Performance:

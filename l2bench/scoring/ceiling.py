@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import minimize_scalar
 
-from l2bench.arrays import Floats, sum_by
+from l2bench.arrays import Floats, Ints, sum_by
+from l2bench.study.rows import number_rows
 from l2bench.tasks.trials import Trials
 
 MIN_LISTENERS = 5
@@ -28,30 +29,40 @@ def bounds(trials: Trials) -> Bounds:
     chance, ceiling = -np.log(options), _ceiling(trials, options)
     gain = ceiling - chance
     if "listener" in trials.units:
-        gain, weight = trials.units["listener"].means(gain), np.ones(len(trials.listeners))
+        gain, weight = trials.units["listener"].means(gain), np.ones(trials.listener_count)
     else:
         weight = trials.count
     mean = np.average(gain, weights=weight)
     error = np.sqrt(np.average((gain - mean) ** 2, weights=weight) / max(weight.sum() - 1, 1))
     doubt = None
-    if 0 < len(trials.listeners) < MIN_LISTENERS:
+    if 0 < trials.listener_count < MIN_LISTENERS:
         doubt = f"a ceiling needs at least {MIN_LISTENERS} listeners"
     elif mean < max(CLEAR_ERRORS * error, CLEAR_NATS):
         doubt = "the ceiling is not clearly above chance"
     return Bounds(chance, ceiling, doubt)
 
 
+def _total_of(key: Ints, count: Floats) -> Floats:
+    return sum_by(key, count)[key]
+
+
 def _ceiling(trials: Trials, options: Floats) -> Floats:
     """Each listener from all others; with pooled counts, each response from all others."""
-    own: Floats | float = 1.0
-    own_total = own
-    if "listener" in trials.units:  # the rows are sorted by listener, then item
-        visit = np.cumsum(
-            (np.diff(trials.item, prepend=0) | np.diff(trials.listener, prepend=0)) != 0
+    item, width = trials.shared[0][trials.item], len(trials.options)
+    same = _total_of(item * width + trials.option, trials.count)
+    others = _total_of(item, trials.count)
+    if "listener" in trials.units:
+        visit = number_rows(pd.DataFrame({"listener": trials.listener, "item": item}, copy=False))[
+            0
+        ]
+        same -= (
+            _total_of(visit * width + trials.option, trials.count)
+            if len(trials.training)
+            else trials.count
         )
-        own, own_total = trials.count, sum_by(visit, trials.count)[visit]
-    same = trials.counts.ravel()[trials.cell] - own
-    others = trials.counts.sum(axis=1)[trials.item] - own_total
+        others -= _total_of(visit, trials.count)
+    else:
+        same, others = same - 1, others - 1
 
     # log((same + s) / (others + K s)), summed over the few distinct values of its two parts.
     (top_code, top), (bottom_code, bottom) = pd.factorize(same), pd.factorize(others / options)

@@ -1,26 +1,26 @@
 """A learner as the fitter sees it: one model for each exposure, from its cohort's answers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
 from l2bench._kernels.response import powers
-from l2bench.arrays import Floats, log, peak
-from l2bench.exposure.schedule import Withheld
+from l2bench.arrays import Bools, Floats, log, peak
+from l2bench.exposure.stock import Withheld
 from l2bench.learning.cohort import Cohort
-from l2bench.mapping.crossing import MappingSpec, onto_targets
-from l2bench.scoring.fitter import Model, Observed, Parameter
+from l2bench.mapping.crossing import MappingSpec
+from l2bench.mapping.route import Route, route
+from l2bench.scoring.fitter import Model, Observed
 from l2bench.scoring.folds import Folds, Split
+from l2bench.scoring.parameters import ListenerParameters, Tuned, sharpness
 from l2bench.tasks.meanings import Meanings
 from l2bench.tasks.rule import FIXED_SHARPNESS, Choice, Rule
-from l2bench.tasks.task import Task
-
-LANGUAGE_BIAS = Parameter("language_bias", -10, 10, 0)
+from l2bench.tasks.task import Task, item_facts
 
 
-def average(answers: Floats, as_probabilities: bool, leave_one_out: bool) -> Floats:
+def average(answers: Floats, as_probabilities: bool, leave_one_out: bool = False) -> Floats:
     """The mean over simulated listeners, as a stack of one; or the mean without each in turn."""
     size = len(answers)
     if size == 1:
@@ -39,111 +39,141 @@ def average(answers: Floats, as_probabilities: bool, leave_one_out: bool) -> Flo
 @dataclass(frozen=True)
 class Contestant:
     cohort: Cohort
+    question: str  # the name of the task's question in the cohort
     task: Task
     folds: Folds
     meanings: Meanings | None  # None in ABX
     mapping: MappingSpec
     rule: Rule
+    shares: tuple[float, ...]
     _latest: dict[tuple[Withheld, ...], list[Model]] = field(default_factory=dict, init=False)
-    _left_out: dict[tuple[float, Withheld], list[Choice]] = field(default_factory=dict, init=False)
+    _left_out: dict[tuple[float, Withheld, Tuned], list[Choice]] = field(
+        default_factory=dict, init=False
+    )
 
     def models(self, split: Split) -> list[Model]:
+        """Splits with the same sources share their models, unless a mapping was fitted."""
         sources = self.folds.sources(split)
-        if sources not in self._latest:
+        if sources not in self._latest or any(model.also_fitted for model in self._latest[sources]):
             self._latest.clear()
             self._left_out.clear()
-            self._latest[sources] = [self._model(share, split) for share in self.cohort.shares]
+            self._latest[sources] = [self._model(share, split) for share in self.shares]
         return self._latest[sources]
 
     def without_each(self, split: Split, estimates: Mapping[str, float]) -> list[Floats]:
-        """The predictions for the tested items, before the lapse, leaving out each simulated listener."""
-        share = estimates.get("exposure", self.cohort.shares[0])
-        key = share, self._outer(split)
+        """The predictions before the lapse, leaving out each simulated listener in turn."""
+        share, tuned = estimates.get("exposure", self.shares[0]), self._parameters.tuned(estimates)
+        key = share, self._outer(split), tuned
         if key not in self._left_out:
-            answers = average(self.cohort.answers(*key), self._is_probability, leave_one_out=True)
+            means = average(
+                self._answers(share, split, tuned), self._is_probability, leave_one_out=True
+            )
+            live = np.isfinite(means).any(axis=(0, 1))
             self._left_out[key] = [
-                self._choice(answer[self.task.answer_of_sound], key[1], left_out)
-                for left_out, answer in enumerate(answers)
+                self._choice(mean, live, self._route(mean, live, split, i))
+                for i, mean in enumerate(means)
             ]
-        return [self._respond(choice)(estimates) for choice in self._left_out[key]]
+        return [self._respond(choice, estimates) for choice in self._left_out[key]]
 
     @property
     def _is_probability(self) -> bool:
-        return self.meanings is not None and self.cohort.gives_probabilities
+        return self.meanings is not None and self.cohort.learner.untrained.names_categories
 
-    def _outer(self, split: Split) -> Withheld:
-        sources = self.folds.sources(split)
-        return sources[(split.block or 0) % len(sources)]
+    @cached_property
+    def _parameters(self) -> ListenerParameters:
+        taken = 1 + (self.rule == "fitted") + (len(self.shares) > 1)
+        cues = self.cohort.exposure.languages.study.cues
+        return ListenerParameters.of(self.cohort.learner, cues, self.folds, self.meanings, taken)
 
     @cached_property
     def _observed(self) -> Observed:
         return Observed.of(self.folds.trials)
 
-    def _model(self, share: float, split: Split) -> Model:
-        task, sources = self.task, self.folds.sources(split)
-        answers = [self.cohort.answers(share, withheld) for withheld in sources]
-        stitched = answers[0][:, task.answer_of_sound]
-        for block, answer in enumerate(answers[1:], 1):
+    def _outer(self, split: Split) -> Withheld:
+        sources = self.folds.sources(split)
+        return sources[(split.block or 0) % len(sources)]
+
+    def _answers(self, share: float, split: Split, tuned: Tuned) -> Floats:
+        """Simulated listeners x sounds x categories, each block from the model that may predict it."""
+        task, settings = self.task, self._parameters.settings(tuned)
+        first, *others = (
+            np.stack(self.cohort.answers(self.question, share, withheld, settings))
+            for withheld in self.folds.sources(split)
+        )
+        stitched = first.take(task.answer_of_sound, axis=1)
+        for block, answer in enumerate(others, 1):
             own = self.folds.of_item[task.item_of_sound] == block
             stitched[:, own] = answer[:, task.answer_of_sound[own]]
-        evidence = average(stitched, self._is_probability, leave_one_out=False)[0]
-        choice = self._choice(evidence, self._outer(split), None)
-        parameters = [self._sharpness(choice)] if self.rule == "fitted" else []
-        if self._is_l2 is not None:
-            parameters.append(LANGUAGE_BIAS)
-        settings = {"exposure": share} if len(self.cohort.shares) > 1 else {}
-        return Model(settings, parameters, self._respond(choice), self._observed)
+        return stitched
 
-    def _sharpness(self, choice: Choice) -> Parameter:
-        """Distances come in any unit, so their sharpness is sought around their typical size."""
-        gaps = choice.evidence[np.isfinite(choice.evidence) & (choice.evidence < 0)]
-        unit = 1.0 if self._is_probability or not len(gaps) else -1 / float(gaps.mean())
-        return Parameter(
-            "sharpness", 1e-4 * unit, 1e3 * unit, unit, tuple(unit * 2.0 ** np.arange(-7, 6))
+    def _model(self, share: float, split: Split) -> Model:
+        start = self._parameters.tuned({p.name: p.start for p in self._parameters.all})
+
+        @lru_cache(1)
+        def evidence(tuned: Tuned) -> Floats:
+            return np.asarray(average(self._answers(share, split, tuned), self._is_probability)[0])
+
+        live = np.isfinite(evidence(start)).any(axis=0)
+        onward = self._route(evidence(start), live, split, None)
+
+        @lru_cache(len(start) + 1)
+        def choice(tuned: Tuned) -> Choice:
+            return self._choice(evidence(tuned), live, onward)
+
+        scale = None if self._is_probability else choice(start).evidence
+        return Model(
+            {"exposure": share} if len(self.shares) > 1 else {},
+            [sharpness(scale)] * (self.rule == "fitted") + self._parameters.all,
+            lambda values: self._respond(choice(self._parameters.tuned(values)), values),
+            self._observed,
+            onward.fitted if onward else 0,
         )
 
-    @cached_property
-    def _is_l2(self) -> Floats | None:
-        """Which options are L2 labels, if both languages are on offer."""
-        if self.meanings is None or len({x for x, _ in self.meanings.targets}) < 2:
-            return None
-        l2 = self.folds.trials.group.l2
-        return np.array([self.meanings.targets[i][0] == l2 for i in self.meanings.of_option], float)
+    def _respond(self, choice: Choice, values: Mapping[str, float]) -> Floats:
+        steepness = values.get("sharpness") or FIXED_SHARPNESS[self.rule]
+        return choice.probabilities(steepness, self._parameters.bias(values))
 
-    def _respond(self, choice: Choice) -> Callable[[Mapping[str, float]], Floats]:
-        def predict(values: Mapping[str, float]) -> Floats:
-            bias = None if self._is_l2 is None else self._is_l2 * values["language_bias"]
-            return choice.probabilities(values.get("sharpness") or FIXED_SHARPNESS[self.rule], bias)
-
-        return predict
-
-    def _choice(self, evidence: Floats, withheld: Withheld, left_out: int | None) -> Choice:
-        task, meanings, exposure = self.task, self.meanings, self.cohort.exposure
-        if meanings is None:
+    def _choice(self, evidence: Floats, live: Bools, onward: Route | None) -> Choice:
+        task = self.task
+        if self.meanings is None or onward is None:
             return Choice.of(evidence, None, task.available, task.starts)
+        matrix = onward.matrix[..., self.meanings.of_option]
+        if matrix.ndim == 3:
+            matrix = matrix[task.item_of_sound]
+        return Choice.mapped(
+            evidence[:, live], matrix, self.mapping.before, task.available, task.starts
+        )
+
+    def _route(
+        self, evidence: Floats, live: Bools, split: Split, left_out: int | None
+    ) -> Route | None:
+        meanings, exposure, task = self.meanings, self.cohort.exposure, self.task
+        if meanings is None:
+            return None
 
         def assimilation(language: str) -> Floats:
-            answers = self.cohort.assimilation(language, withheld)
-            means = average(answers, as_probabilities=True, leave_one_out=left_out is not None)
-            return np.asarray(means[left_out or 0])
+            answers = self.cohort.assimilation(language, self._outer(split))
+            return np.asarray(average(answers, True, left_out is not None)[left_out or 0])
 
-        live = np.flatnonzero(np.isfinite(evidence).any(axis=0))
-        categories = list(exposure.categories.values())
-        evidence = evidence[:, live]
-        matrix = onto_targets(
-            [categories[i] for i in live],
-            meanings.targets,
-            self.mapping,
-            exposure.languages,
-            assimilation,
+        @cache
+        def training() -> tuple[Floats, Floats, Mapping[str, Floats]]:
+            heard = Choice.of(
+                evidence[:, live], None, np.ones((len(evidence), live.sum())), task.starts
+            )
+            study = exposure.languages.study
+            facts = item_facts(study, self.folds.trials.items)
+            counts = self.folds.training(split) @ meanings.buttons
+            return (
+                counts,
+                heard.probabilities(1),
+                {cue: facts[cue].to_numpy() for cue in study.cues},
+            )
+
+        categories = [
+            meant
+            for meant, is_live in zip(exposure.categories.values(), live, strict=True)
+            if is_live
+        ]
+        return route(
+            categories, meanings.targets, self.mapping, exposure.languages, assimilation, training
         )
-        onward = matrix[:, meanings.of_option]
-        if np.isin(matrix, (0, 1)).all() and (matrix.sum(axis=0) <= 1).all():  # a mere renaming
-            padded = np.column_stack([evidence, np.full(len(evidence), -np.inf)])
-            source = np.vstack([onward, np.ones(onward.shape[1])]).argmax(axis=0)
-            return Choice.of(padded[:, source], None, task.available, task.starts)
-        choice = Choice.of(evidence, onward, task.available, task.starts)
-        if self.mapping.before and choice.onward is not None:
-            pooled = log(choice.onward @ powers(choice.evidence)).T
-            return Choice.of(pooled, None, task.available, task.starts)
-        return choice

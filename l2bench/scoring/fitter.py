@@ -58,6 +58,7 @@ class Model:
     parameters: Sequence[Parameter]
     predict: Callable[[Mapping[str, float]], Floats]  # items x options, before the lapse
     observed: Observed
+    also_fitted: int = 0  # parameters that a mapping took from the responses
 
     @cached_property
     def starts(self) -> list[dict[str, float]]:
@@ -118,12 +119,12 @@ def fit(models: Sequence[Model], counts: Floats, *, every: bool = False) -> list
             [tried[best], attempt(model, {**tried[best].values, first.name: vertex}, tried[best])]
         )
 
-    def refine(rough: Fit) -> Fit:
-        parameters, tried = rough.model.parameters, [rough]
+    def refine(rough: Fit, free: int | None = None) -> Fit:
+        parameters, tried = rough.model.parameters[:free], [rough]
 
         def loss(point: Floats) -> float:
             values = {p.name: p.decode(x) for p, x in zip(parameters, point, strict=True)}
-            tried.append(attempt(rough.model, values, tried[-1]))
+            tried.append(attempt(rough.model, {**rough.values, **values}, tried[-1]))
             return -tried[-1].log_likelihood
 
         if parameters and len(used):
@@ -132,17 +133,29 @@ def fit(models: Sequence[Model], counts: Floats, *, every: bool = False) -> list
                 [p.encode(rough.values[p.name]) for p in parameters],
                 method="L-BFGS-B",
                 bounds=[(p.encode(p.low), p.encode(p.high)) for p in parameters],
-                options={"eps": 1e-5, "ftol": 1e-8, "gtol": 1e-4, "maxiter": 100},
+                options={
+                    "eps": 1e-5,
+                    "ftol": 1e-8 if len(parameters) < 3 else 2e-6,
+                    "gtol": 1e-4,
+                    "maxiter": 100,
+                },
             )
         return _best(tried)
 
-    rough = [scan(model) for model in models]
-    bar = _best(rough).log_likelihood - HOPELESS
-    fits = [
-        refine(one)
-        for one in rough
-        if every or one.log_likelihood >= bar or len(one.model.parameters) > 1
-    ]
+    fits = [scan(model) for model in models]
+    leader = _best(fits)
+    if len(leader.model.parameters) <= 2:
+        bar = (
+            -np.inf
+            if every or len(leader.model.parameters) == 2
+            else leader.log_likelihood - HOPELESS
+        )
+        fits = [refine(one) for one in fits if one.log_likelihood >= bar]
+    else:  # Refining many parameters is dear, so the other settings borrow the leader's values.
+        leader = refine(leader)
+        others = [model for model in models if model is not leader.model]
+        fits = [refine(attempt(model, leader.values, leader), free=1) for model in others]
+        fits = [refine(one) if one is _best([leader, *fits]) else one for one in fits] + [leader]
     return sorted(fits, key=lambda one: -one.log_likelihood)
 
 

@@ -1,6 +1,6 @@
 """Which responses are scored by which model, so that none is scored by a model that it shaped."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,13 +9,11 @@ import pandas as pd
 from l2bench.arrays import Bools, Floats, Ints, sum_by
 from l2bench.errors import InputError
 from l2bench.exposure.languages import Languages
-from l2bench.exposure.schedule import Membership, Withheld
+from l2bench.exposure.stock import Membership, Withheld, deal
 from l2bench.seeds import generator
 from l2bench.study.table import codes
 from l2bench.tasks.task import stimulus_rows
 from l2bench.tasks.trials import Trials, UnitKind
-
-FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -62,6 +60,9 @@ class Folds:
     def counts(self) -> Floats:
         return self.gather(self.trials.count)
 
+    def only(self, items: "Bools | pd.Series[bool]") -> "Folds":
+        return self if items.all() else replace(self, trials=self.trials.only(items))
+
     @cached_property
     def unit_weights(self) -> dict[UnitKind, Floats]:
         """Weights that turn log probabilities into the mean over units of each unit's mean."""
@@ -93,16 +94,11 @@ class Folds:
         return tuple(Withheld(listeners, frozenset({*outer, block})) for block in blocks)
 
 
-def _deal(strata: Ints, rng: np.random.Generator) -> Ints:
-    """Deals things out to the folds in turn, one shuffled stratum after the other."""
-    fold = np.empty(len(strata), np.intp)
-    fold[np.lexsort((rng.random(len(strata)), strata))] = np.arange(len(strata)) % FOLDS
-    return fold
-
-
 def make_folds(trials: Trials, languages: Languages, seed: int) -> Folds:
     study, rng, items = languages.study, generator(seed, "folds"), trials.items
-    of_listener = _deal(np.zeros(max(len(trials.listeners), 1), int), rng)
+    group_of_listener = np.zeros(max(len(trials.listeners), 1), np.intp)
+    group_of_listener[trials.listener] = codes(items["group"])[trials.item]
+    of_listener = deal(group_of_listener, rng)
     held_out = ["listeners"] if of_listener.any() else []
     recorded = [languages.recorded[x] for x in trials.group.languages if x in languages.recorded]
     heard = {name for rows in recorded for name in rows["is_stimulus"].unique()} - {""}
@@ -118,12 +114,12 @@ def make_folds(trials: Trials, languages: Languages, seed: int) -> Folds:
         # With two talkers, an inner fold would have nobody left to learn from.
         if overlap and learns_items and len(talkers) > 2 and "" not in talkers:
             held_out.append("talkers")
-            block = _deal(np.zeros(len(talkers), int), rng)
+            block = deal(np.zeros(len(talkers), int), rng)
             of_item, membership["talkers"] = block[talker], pd.Series(block, talkers)
         else:
             held_out.append("triplets" if trials.is_abx else "stimuli")
             first = np.unique(trials.unit_of_item, return_index=True)[1]
-            of_item = _deal(codes(sounds["category"])[first], rng)[trials.unit_of_item]
+            of_item = deal(codes(sounds["category"])[first], rng)[trials.unit_of_item]
         if not of_item.any():
             raise InputError(
                 f"The group {trials.name!r} needs more stimuli or listeners to hold any out."

@@ -1,7 +1,7 @@
 """Runs a contestant or a baseline through the folds."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from l2bench.scoring.contestant import Contestant
 from l2bench.scoring.fitter import Fit, Model, fit
 from l2bench.scoring.folds import Folds, Split
 from l2bench.tasks.rule import with_lapse
-from l2bench.tasks.trials import UnitKind
 
 
 @dataclass(frozen=True)
@@ -22,8 +21,9 @@ class Performance:
     fitted: int
     by_fold: Sequence[dict[str, float]] = ()  # the estimates that made these predictions
     overall: Sequence[Fit] = ()  # each setting fitted to all responses, best first; never scored
-    # The mean log likelihood over units, without each simulated listener in turn.
-    jackknife: dict[UnitKind, Floats] = field(default_factory=dict)
+    # The log probability of each cell that has responses, without each simulated listener in turn.
+    jackknife: Floats | None = None
+    baseline_of: str | None = None  # "" for a baseline of every learner
 
 
 def cross_validate(
@@ -33,8 +33,8 @@ def cross_validate(
 ) -> Performance:
     guess = folds.trials.guess
     probabilities, matching = np.tile(guess, (2, len(folds.counts), 1, 1))
-    by_fold = []
-    jackknife: dict[UnitKind, Floats] = {}
+    fold, item, option = np.nonzero(folds.counts)
+    by_fold, jackknife = [], None
     for split in folds.splits:
         best = fit(models(split), folds.training(split))[0]
         tested = folds.tested(split)
@@ -43,19 +43,26 @@ def cross_validate(
         matching[at] = best.model.predict({**best.values, "sharpness": 1.0})[tested]
         by_fold.append(best.estimates)
         if without_each:
-            offered = folds.trials.offered[tested]
-            p = np.array(without_each(split, best.estimates))[:, tested][:, offered]
-            log_p = np.log(with_lapse(p, best.lapse, guess[tested][offered]))
-            for kind, weights in folds.unit_weights.items():
-                jackknife[kind] = jackknife.get(kind, 0) + log_p @ weights[at][offered]
+            cells = (fold == at[0]) & tested[item]
+            p = np.array(
+                [one[item[cells], option[cells]] for one in without_each(split, best.estimates)]
+            )
+            jackknife = np.empty((len(p), len(fold))) if jackknife is None else jackknife
+            jackknife[:, cells] = np.log(
+                with_lapse(p, best.lapse, guess[item[cells], option[cells]])
+            )
     overall = fit(models(Split()), folds.trials.counts, every=True)
-    return Performance(probabilities, matching, len(by_fold[0]), by_fold, overall, jackknife)
+    fitted = len(overall[0].estimates) + max(one.model.also_fitted for one in overall)
+    return Performance(probabilities, matching, fitted, by_fold, overall, jackknife)
 
 
 def perform(contestant: Contestant) -> Performance:
     folds, cohort = contestant.folds, contestant.cohort
-    sources = [withheld for split in (*folds.splits, Split()) for withheld in folds.sources(split)]
-    cohort.train(cohort.shares, sources)
+    if not cohort.learner.tunable:
+        sources = [
+            withheld for split in (*folds.splits, Split()) for withheld in folds.sources(split)
+        ]
+        cohort.train(contestant.shares, sources)
     return cross_validate(
         folds, contestant.models, contestant.without_each if cohort.size > 1 else None
     )

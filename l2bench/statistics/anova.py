@@ -1,7 +1,7 @@
 """Repeated-measures and mixed ANOVAs, Greenhouse-Geisser corrected."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -73,23 +73,26 @@ def anova(
 def learner_by_group(tables: Mapping[str, pd.DataFrame]) -> list[Effect]:
     """The ANOVA that the design allows, from each group's units x learners scores.
 
-    Group is within if all groups have the same units, and between if they share none.
-    Otherwise each group has an ANOVA of its own.
+    Columns with a second level add phase as a within factor. Group is within if all groups have
+    the same units, and between if they share none. Otherwise each group has an ANOVA of its own.
     """
     frames = list(tables.values())
-    learners = [name for name in frames[0] if all(name in frame for frame in frames)]
-    frames = [frame[learners] for frame in frames]
-    everyone = pd.concat(frames)
-    if not learners:
+    columns = [column for column in frames[0] if all(column in frame for frame in frames)]
+    if not columns:
         return []
+    frames = [frame[columns] for frame in frames]
+    index = frames[0].columns
+    levels = [index.unique(level).size for level in range(index.nlevels)]
+    within = ["learner", "phase"][: len(levels)]
+    everyone = pd.concat(frames)
     if everyone.index.is_unique:
         group = [i for i, frame in enumerate(frames) for _ in range(len(frame))]
-        return anova(everyone.to_numpy(), ["learner"], group)
+        return anova(everyone.to_numpy().reshape(-1, *levels), within, group)
     if all(len(frame) == everyone.index.nunique() for frame in frames):
         scores = np.stack([frame.loc[frames[0].index].to_numpy() for frame in frames], axis=-1)
-        return anova(scores, ["learner", "group"])
+        return anova(scores.reshape(-1, *levels, len(frames)), [*within, "group"])
     return [
-        effect
+        replace(effect, effect=f"{effect.effect} in {name}")
         for name, frame in zip(tables, frames, strict=True)
-        for effect in anova(frame.to_numpy(), [f"learner in {name}"])
+        for effect in anova(frame.to_numpy().reshape(-1, *levels), within)
     ]

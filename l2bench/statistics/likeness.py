@@ -27,8 +27,9 @@ class Likeness:
 
     @cached_property
     def _z(self) -> pd.DataFrame:
-        varied = self.cues.loc[:, self.cues.nunique() > 1]
-        return (varied - varied.mean()) / varied.std(ddof=0)
+        played = self.cues[self.trials.counts.any(axis=1)]
+        varied = played.loc[:, played.nunique() > 1]
+        return (self.cues[varied.columns] - varied.mean()) / varied.std(ddof=0)
 
     @cached_property
     def _heard(self) -> list["csr_array[np.float64]"]:

@@ -1,7 +1,7 @@
 """From one group's held-out predictions to its rows of the result tables."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import combinations, product
 from typing import Any
@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from l2bench.arrays import Floats, log
-from l2bench.scoring.baselines import BASELINES
+from l2bench.arrays import Bools, Floats, Ints, log, normalise, peak, sum_by
 from l2bench.scoring.ceiling import Bounds, bounds
 from l2bench.scoring.folds import Folds
 from l2bench.scoring.held_out import Performance
 from l2bench.statistics.bootstrap import interval, resampled_totals
 from l2bench.statistics.contrasts import holm, paired
+from l2bench.statistics.correlation import spearman
 from l2bench.tasks.trials import UnitKind, Units
 
 Row = dict[str, Any]
@@ -26,6 +26,19 @@ class Scoreboard:
     folds: Folds
     performances: Mapping[str, Performance]
     seed: int
+    observed: Ints  # the cells that the performances' jackknives are of
+
+    @classmethod
+    def of(cls, folds: Folds, performances: Mapping[str, Performance], seed: int) -> "Scoreboard":
+        return cls(folds, performances, seed, np.flatnonzero(folds.counts))
+
+    def only(self, items: "Bools | pd.Series[bool]") -> "Scoreboard":
+        """The same predictions, scored on one group or phase."""
+        return self if items.all() else replace(self, folds=self.folds.only(items))
+
+    @property
+    def learners(self) -> list[str]:
+        return [name for name, one in self.performances.items() if one.baseline_of is None]
 
     @cached_property
     def bounds(self) -> Bounds:
@@ -80,8 +93,8 @@ class Scoreboard:
                     "fitted": performance.fitted,
                     **(performance.overall[0].estimates if performance.overall else {}),
                     **self._exposure_interval(performance),
-                    "baseline": name in BASELINES,
-                    "listeners": len(trials.listeners) or None,
+                    "baseline": performance.baseline_of is not None,
+                    "listeners": trials.listener_count or None,
                     "items": len(trials.units["item"].names),
                     "responses": int(total),
                 }
@@ -93,10 +106,8 @@ class Scoreboard:
         if len(performance.overall) < 2:
             return {}
         trials, units = self.folds.trials, self._resampled
-        fits = sorted(performance.overall, key=lambda fit: fit.estimates["exposure"])
-        shares = np.array([fit.estimates["exposure"] for fit in fits])
-        terms = [units.totals(log(fit.predict(trials.guess)).ravel()[trials.cell]) for fit in fits]
-        totals = resampled_totals(np.column_stack(terms), self.seed)
+        shares, terms = self._by_share(performance)
+        totals = resampled_totals(terms, self.seed)
         best = totals >= totals.max(axis=1, keepdims=True) - 1e-6 * trials.count.sum()
         edges = np.concatenate([shares[:1], (shares[1:] + shares[:-1]) / 2, shares[-1:]]).round(6)
         low = interval(edges[best.argmax(axis=1)], len(units.names))[0]
@@ -106,10 +117,15 @@ class Scoreboard:
     def contrasts(self) -> list[Row]:
         """Holm's correction runs over the pairs of learners, and apart over those with baselines."""
         total = {name: log_p @ self.folds.trials.count for name, log_p in self._log_p.items()}
-        learners = sorted(total.keys() - set(BASELINES), key=lambda name: (-total[name], name))
+        learners = sorted(self.learners, key=lambda name: (-total[name], name))
         families = [
             list(combinations(learners, 2)),
-            list(product(learners, [name for name in BASELINES if name in total])),
+            [
+                (a, b)
+                for a in learners
+                for b, one in self.performances.items()
+                if one.baseline_of in ("", a)
+            ],
         ]
         rows: list[Row] = []
         for pairs, (kind, scores) in product(families, self.by_unit.items()):
@@ -124,7 +140,7 @@ class Scoreboard:
                     "against": b,
                     **asdict(test),
                     "p_holm": p,
-                    "baseline": b in BASELINES,
+                    "baseline": b not in learners,
                 }
                 for (a, b), test, p in zip(
                     pairs, tests, holm(np.array([t.p for t in tests])), strict=True
@@ -134,8 +150,22 @@ class Scoreboard:
 
     def _jackknife(self, a: str, b: str, kind: UnitKind) -> Floats | None:
         """Simulated listener i of both learners heard the same tokens, so they leave together."""
-        one, other = (self.performances[name].jackknife.get(kind) for name in (a, b))
-        return other if one is None else one if other is None else one - other
+        weights = self.folds.unit_weights[kind].ravel()[self.observed]
+        sides = ((1, self.performances[a].jackknife), (-1, self.performances[b].jackknife))
+        means = [sign * (log_p @ weights) for sign, log_p in sides if log_p is not None]
+        return np.sum(means, axis=0) if means else None
+
+    def exposure_of_listeners(self, name: str) -> "pd.Series[float]":
+        """Each listener's own share of L2: the mean of the shares, weighted by their likelihood."""
+        shares, totals = self._by_share(self.performances[name])
+        return pd.Series(normalise(np.exp(totals - peak(totals))) @ shares, self._resampled.names)
+
+    def _by_share(self, performance: Performance) -> tuple[Floats, Floats]:
+        """The shares tried, and each unit's log likelihood under each."""
+        trials, units = self.folds.trials, self._resampled
+        fits = sorted(performance.overall, key=lambda fit: fit.estimates["exposure"])
+        terms = [units.totals(log(fit.predict(trials.guess)).ravel()[trials.cell]) for fit in fits]
+        return np.array([fit.estimates["exposure"] for fit in fits]), np.column_stack(terms)
 
     def parameters(self) -> list[Row]:
         return [
@@ -145,24 +175,32 @@ class Scoreboard:
             for parameter, value in estimates.items()
         ]
 
-    def predictions(self) -> pd.DataFrame:
-        """Each item's observed share of each option, beside each learner's held-out prediction."""
-        trials = self.folds.trials
-        item, option = np.nonzero(trials.offered)
+    def predicted(self, name: str) -> Floats:
+        """Items x options: the responses that a learner expects, from its held-out predictions."""
         heard = self.folds.counts.sum(axis=2, keepdims=True)
-        n = heard.sum(axis=0)
-        cells = (
-            trials.items.drop(columns="option_set")
-            .iloc[item]
-            .assign(
-                response=pd.Categorical.from_codes(option, pd.Index(trials.options)),
-                count=trials.counts[item, option].astype(np.int64),
-                observed=(trials.counts / n)[item, option],
-            )
-        )
-        return pd.concat(
-            cells.assign(
-                learner=name, predicted=((p.probabilities * heard).sum(axis=0) / n)[item, option]
-            )
-            for name, p in self.performances.items()
-        )
+        expected: Floats = (self.performances[name].probabilities * heard).sum(axis=0)
+        return expected
+
+    def discrimination(self, right: Bools) -> dict[str, Row]:
+        """For ABX: the share of right answers, and how triplets rank for listeners and learners."""
+        trials = self.folds.trials
+        known, unit = right.any(axis=1), trials.unit_of_item
+        n = sum_by(unit, trials.counts.sum(axis=1) * known)
+        if not n.any():
+            return {}
+
+        def by_triplet(counts: Floats) -> Floats:
+            return sum_by(unit, (counts * right).sum(axis=1))[n > 0] / n[n > 0]
+
+        humans, weight = by_triplet(trials.counts), n[n > 0] / n.sum()
+        models = {name: by_triplet(self.predicted(name)) for name in self.performances}
+        return {
+            name: {
+                "accuracy": float(model @ weight),
+                "human_accuracy": float(humans @ weight),
+                "rank_correlation": np.nan
+                if self.performances[name].baseline_of == ""
+                else spearman(model, humans)[0],
+            }
+            for name, model in models.items()
+        }

@@ -37,6 +37,8 @@ def verdict(scores: Sequence[Row], contrasts: Sequence[Row]) -> tuple[str | None
         return None, "No learner could be scored."
     best = learners[0]
     leader = best["learner"]
+    tested = {row["against"] for row in contrasts if row["learner"] == leader}
+    ranked = [row for row in ranked if not row["baseline"] or row["learner"] in tested]
     doubts = {
         row["learner"]: _doubt(contrasts, leader, row["learner"])
         for row in ranked
@@ -68,5 +70,5 @@ def verdict(scores: Sequence[Row], contrasts: Sequence[Row]) -> tuple[str | None
             f" It does not clearly beat the baseline {_and([repr(name) for name in standing])}."
         )
     else:
-        sentence += f" It beats {'both baselines' if len(baselines) > 1 else 'the baseline'}."
+        sentence += f" It beats {['the baseline', 'both baselines', 'all its baselines'][min(len(baselines), 3) - 1]}."
     return (leader if rivals and not close else None), sentence

@@ -7,7 +7,7 @@ import numpy as np
 from l2bench.arrays import Bools, Floats
 from l2bench.errors import InputError, listing
 from l2bench.exposure.languages import Languages
-from l2bench.mapping.crossing import Category
+from l2bench.exposure.schedule import Category
 from l2bench.tasks.trials import Trials
 
 
@@ -15,6 +15,11 @@ from l2bench.tasks.trials import Trials
 class Meanings:
     targets: tuple[Category, ...]  # the categories that have an option
     of_option: list[int]
+
+    @property
+    def buttons(self) -> Floats:
+        """Options x targets: 1 where the option means the target."""
+        return np.eye(len(self.targets))[self.of_option]
 
     def available(self, offered: Bools) -> Floats:
         """Buttons that mean one category share it, among those that a trial offers."""

@@ -1,6 +1,7 @@
 """A task says what to ask a trained listener, and how the answers bear on each trial's options."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,11 @@ class Task:
     item_of_sound: Ints
     available: Floats  # sounds x options
 
-    @property
+    def ask(self, listener: int) -> Question:
+        """Every simulated listener gets the same question."""
+        return self.question
+
+    @cached_property
     def starts(self) -> Ints:
         return np.flatnonzero(np.diff(self.item_of_sound, prepend=-1))
 
@@ -63,3 +68,13 @@ def abx(trials: Trials, exposure: Exposure) -> Task:
     return Task(
         question, answer.ravel(), np.arange(len(trials.items)), np.ones((len(trials.items), 2))
     )
+
+
+def item_facts(study: Study, items: pd.DataFrame) -> pd.DataFrame:
+    """Each item's intended category and cues; for stand-ins, their mean."""
+    facts = study.stimuli.groupby("stimulus", observed=False).agg(
+        {"category": "first"} | dict.fromkeys(study.cues, "mean")
+    )
+    return facts.iloc[
+        study.stimulus_ids.get_indexer(items["stimulus"].cat.categories)[codes(items["stimulus"])]
+    ].set_axis(items.index)

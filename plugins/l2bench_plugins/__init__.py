@@ -20,4 +20,7 @@ def l2bench_mappings() -> dict[str, Any]:
         "acoustic": mappings.acoustic,
         "counterpart": mappings.counterpart,
         "table": mappings.table,
+        "fitted": mappings.fitted,
+        "fitted-duration": mappings.fitted_by_duration,
+        "uniform": mappings.uniform,
     }

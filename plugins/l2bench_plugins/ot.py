@@ -1,5 +1,6 @@
 """Stochastic Optimality Theory with cue constraints, learned by the Gradual Learning Algorithm."""
 
+from math import ceil
 from typing import Self
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from l2bench._kernels import gla
 from l2bench_plugins.steps import Steps
-from l2bench_plugins.tokens import Codes, Floats, cue_array, positive, tally
+from l2bench_plugins.tokens import Codes, Floats, Tally, cue_array, positive, tally
 
 INITIAL_RANKING = 100.0
 
@@ -18,6 +19,8 @@ class StochasticOT:
     Learning is Praat's "Symmetric all": `replications` pairs are drawn at each of `plasticities`
     levels, and each is presented `chews` times. `rankings_` is steps x categories.
     """
+
+    incremental = True
 
     def __init__(
         self,
@@ -47,14 +50,39 @@ class StochasticOT:
         tokens = tally(X, y, sample_weight)
         self.classes_ = tokens.classes
         self.steps_ = Steps.grid(tokens) or Steps.bins(tokens, self.bins)
+        self._heard = 0.0
         self._rng = np.random.default_rng(self.random_state)
+        self.rankings_ = np.full((sum(self.steps_.sizes), len(self.classes_)), INITIAL_RANKING)
+        return self._learn(tokens, tokens.category)
+
+    def partial_fit(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> Self:
+        """Goes on learning. New categories and grid steps get new constraints; bins stay as they are.
+
+        The new tokens get the share of `replications` that they are of all tokens heard.
+        """
+        if not hasattr(self, "rankings_"):
+            return self.fit(X, y, sample_weight)
+        tokens = tally(cue_array(X, len(self.steps_.sizes)), y, sample_weight)
+        steps, rows = self.steps_.extended(tokens)
+        classes = np.union1d(self.classes_, tokens.classes)
+        rankings = np.full((sum(steps.sizes), len(classes)), INITIAL_RANKING)
+        rankings[rows[:, None], classes.searchsorted(self.classes_)] = self.rankings_
+        self.steps_, self.classes_, self.rankings_ = steps, classes, rankings
+        return self._learn(
+            tokens, classes.searchsorted(tokens.classes).astype(np.int32)[tokens.category]
+        )
+
+    def _learn(self, tokens: Tally, outputs: Codes) -> Self:
+        self._heard += tokens.weight.sum()
         self.rankings_ = gla.learn(
-            np.full((sum(self.steps_.sizes), len(self.classes_)), INITIAL_RANKING),
+            self.rankings_,
             self.steps_.rows(tokens.x),
-            tokens.category,
+            outputs,
             tokens.weight,
             [self.plasticity * self.decrement**level for level in range(self.plasticities)],
-            self.replications,
+            ceil(self.replications * (tokens.weight.sum() / self._heard)),
             self.chews,
             self.noise,
             self.plasticity_noise,

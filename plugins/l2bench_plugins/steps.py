@@ -37,6 +37,18 @@ class Steps:
         ranges = zip(*extent(tokens.x), strict=True)
         return cls([np.unique(low + (high - low) * middles) for low, high in ranges], is_grid=False)
 
+    def extended(self, tokens: Tally) -> "tuple[Steps, Codes]":
+        """With the tokens' steps too, while that is still a grid; and the new row of each old one."""
+        centres = [np.union1d(old, new) for old, new in zip(self.centres, tokens.x.T, strict=True)]
+        if not self.is_grid or max(map(len, centres)) > MAX_STEPS:
+            centres = list(self.centres)
+        starts = np.cumsum([0, *map(len, centres)])
+        rows = [
+            new.searchsorted(old) + start
+            for old, new, start in zip(self.centres, centres, starts, strict=False)
+        ]
+        return Steps(centres, self.is_grid), np.concatenate(rows).astype(np.int32)
+
     @property
     def sizes(self) -> list[int]:
         return [len(centres) for centres in self.centres]

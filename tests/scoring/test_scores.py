@@ -104,13 +104,15 @@ def test_on_random_responses_no_learner_scores_above_chance(seed, own_responses)
     result = compare(make_study(simulated.settings(), **parts), simulated_listeners=2)
     scores = result.scores
     assert (scores["log_likelihood"] < scores["chance"] + 0.002).all()
-    assert scores["explained"].isna().all() and "not clearly above chance" in result.notes[0]
+    assert scores["explained"].isna().all() and "not clearly above chance" in " ".join(result.notes)
 
 
 def test_explained_needs_five_listeners():
     for listeners in (1, 4):
         result = compare(simulated.study(listeners=listeners), "nb")
-        assert np.isnan(row(result, "nb").explained) and "at least 5 listeners" in result.notes[0]
+        assert np.isnan(row(result, "nb").explained) and "at least 5 listeners" in " ".join(
+            result.notes
+        )
         assert row(result, "nb").log_likelihood > -0.9
 
 

@@ -1,0 +1,144 @@
+"""The results of `develop`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from l2bench.plots.figures import curves_figure
+from l2bench.report.prose import describe_learners, describe_study, setup
+from l2bench.report.results import Results
+from l2bench.report.sheet import Block, Paragraph, Sheet, number, once, p_value, span
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_CURVE = [
+    "study",
+    "l1",
+    "l2",
+    "curve",
+    "learner",
+    "amount",
+    "total",
+    "categories",
+    "order",
+    "mapping",
+]
+COLUMNS = {
+    "curves": [*_CURVE, "test", "exposure", "l1_tokens", "l2_tokens", "accuracy", "low", "high"],
+    "groups": [
+        *_CURVE,
+        "group",
+        "test",
+        "exposure",
+        "exposure_low",
+        "exposure_high",
+        "explained",
+        "human_accuracy",
+        "rho",
+        "p",
+    ],
+    "listeners": [*_CURVE, "group", "listener", "exposure", "proficiency"],
+}
+SHARES_SHOWN = 9
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Development(Results):
+    curves: pd.DataFrame
+    groups: pd.DataFrame
+    listeners: pd.DataFrame
+
+    main_tables = ("curves", "groups")
+
+    def blocks(self, detail: bool = False) -> Iterator[Block]:
+        (record,) = self.run["studies"]
+        yield from describe_study(record)
+        yield describe_learners(self.run, detail)
+        for (l1, l2), curves in self.curves.groupby(["l1", "l2"], sort=False):
+            on_l2, on_l1 = (curves[curves["test"] == test] for test in ("l2", "l1"))
+            who = f"Simulated listeners with L1 {l1}"
+            yield from _sheets(on_l2, "accuracy", f"{who}: accuracy in L2 {l2}")
+            yield from _sheets(on_l1, "accuracy", f"{who}: accuracy in L1")
+            if (on_l2["categories"] == "separate").any():
+                yield from _sheets(on_l2, "won_l1", f"{who}: L2 tokens heard as an L1 category")
+            if detail:
+                yield from _sheets(on_l1, "won_l2", f"{who}: L1 tokens heard as an L2 category")
+        if len(self.groups):
+            yield _groups(self.groups, " (simulated listeners)" * record["simulated"])
+        for (l1, l2), curves in self.curves.groupby(["l1", "l2"], sort=False):
+            yield Paragraph(_summary(curves, str(l1), str(l2)), strong=True)
+
+    def figures(self) -> "dict[str, Figure]":
+        title = f"{self.run['studies'][0]['name']}: curves of simulated listeners"
+        groups = self.groups
+        if self.run["studies"][0]["simulated"]:
+            groups = groups.assign(group=groups["group"].astype(str) + " (simulated)")
+        return {
+            name: curves_figure(self.curves, groups, title, measure)
+            for name, measure in (("curves", "accuracy"), ("answers won", "won_l1"))
+        }
+
+    def methods(self) -> str:
+        asked = self.run["parameters"]
+        regimes = "; ".join(
+            f"{r['amount'] or 'all'} tokens a category, {'L2 tokens added' if r['total'] == 'added' else 'a fixed total'}, "
+            f"{r['categories']} categories, {'mixed' if r['order'] == 'mixed' else 'L1 first'}"
+            for r in asked["regimes"]
+        )
+        return (
+            f"{setup(self.run)} Each was trained with L2 shares of {', '.join(f'{x:g}' for x in asked['shares'])} ({regimes}), and "
+            "tested on tokens of both languages that it had not heard, from other talkers where there are several. Accuracy is "
+            f"the mean over {'all categories' if asked['scored'] == 'all' else 'the categories with counterparts'} under the rule "
+            f"'{asked['rule']}' and the mapping(s) {', '.join(asked['mapping'])}, with 95% t intervals over simulated listeners. A "
+            "group's exposure is the share under which its responses are likeliest, with sharpness and lapse fitted."
+        )
+
+
+def _sheets(curves: pd.DataFrame, measure: str, title: str) -> Iterator[Sheet]:
+    table = curves.pivot(index="curve", columns="exposure", values=measure).reindex(
+        curves["curve"].unique()
+    )
+    reach = (curves["high"] - curves["low"]).max() / 2
+    caption = f"95% intervals reach at most ±{reach:.2f}." if measure == "accuracy" else ""
+    for start in range(0, table.shape[1], SHARES_SHOWN):
+        part = table.iloc[:, start : start + SHARES_SHOWN]
+        rows = [[str(name), *map(number, row)] for name, row in part.iterrows()]
+        yield Sheet(
+            title,
+            ["share of L2", *(f"{100 * float(x):.3g}%" for x in part.columns)],
+            rows,
+            1,
+            caption,
+        )
+
+
+def _groups(groups: pd.DataFrame, tag: str) -> Sheet:
+    rows = [
+        [
+            row["group"],
+            row["curve"],
+            f"{number(row['exposure'])} {span(row['exposure_low'], row['exposure_high'])}".strip(),
+            number(row["explained"]),
+            f"{number(row['rho'])} (p {p_value(row['p'])})" if pd.notna(row["rho"]) else "",
+        ]
+        for row in groups.sort_values("group", kind="stable").to_dict("records")
+    ]
+    header = ["group", "curve", "L2 exposure", "explained", "rho with proficiency"]
+    return Sheet(f"Where the listeners are on the curves{tag}", header, once(rows), 2).trimmed()
+
+
+def _summary(curves: pd.DataFrame, l1: str, l2: str) -> str:
+    table = curves.pivot(index="exposure", columns=["test", "curve"], values="accuracy")
+    early = table.index[abs(table.index.to_numpy()[1:] - 0.15).argmin() + 1]
+    mixed = table.index[abs(table.index.to_numpy()[1:] - 0.5).argmin() + 1]
+    gain, loss = (
+        table["l2"].loc[early] - table["l2"].iloc[0],
+        table["l1"].iloc[0] - table["l1"].loc[mixed],
+    )
+    return (
+        f"From {table.index[0]:.0%} to {early:.0%} {l2}, {gain.idxmax()} gains most in {l2} ({gain.max():+.2f}). "
+        f"By {mixed:.0%}, {loss.idxmax()} has lost most in {l1} ({-loss.max():+.2f})."
+    )
