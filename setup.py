@@ -9,6 +9,7 @@ from setuptools.command.build_ext import build_ext
 # Listed by name: a glob that matches nothing builds a wheel without kernels, silently.
 KERNELS = {
     "isa": ["csrc/vector/portable.c", "csrc/vector/avx2.c", "csrc/vector/avx512.c"],
+    "beliefs": [],
     "gaussians": [],
     "gla": [],
     "neighbours": [],

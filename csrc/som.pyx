@@ -1,6 +1,7 @@
 """Kohonen maps. The nodes are a rows x columns x cues array."""
 
 from cpython.exc cimport PyErr_CheckSignals
+from libc.string cimport memcpy
 from loops cimport WIDEST, Loops, Map, loops_in
 
 import numpy as np
@@ -41,21 +42,29 @@ def winners(nodes, const double[:, ::1] tokens not None):
 
 def train(
     nodes, const double[:, ::1] tokens not None,
-    const double[::1] radius not None, const double[::1] rate not None,
+    const double[::1] radius not None, const double[::1] rate not None, bint history=False,
 ):
-    """The nodes after one step for each radius and rate, going round the tokens in order."""
+    """The nodes after one step for each radius and rate, going round the tokens in order.
+
+    With `history`, the nodes before each step and after the last.
+    """
     cdef _Map m = _Map(nodes, tokens)
     if not (radius.shape[0] == rate.shape[0] and np.min(radius) > 1e-9 and 0 <= np.min(rate) <= np.max(rate) <= 1):
         raise ValueError("each step needs a positive radius, and a rate from 0 to 1")
     cdef const Loops *loops = loops_in(isa.loops)
     cdef const double *token
     cdef Py_ssize_t first, step, at = 0
+    cdef double[:, :, ::1] kept = np.empty((history * rate.shape[0] + 1, m.c.cues, m.c.stride))
+    cdef size_t size = m.c.cues * m.c.stride * sizeof(double)
     for first in range(0, rate.shape[0], 4096):
         with nogil:
             for step in range(first, min(first + 4096, rate.shape[0])):
+                if history:
+                    memcpy(&kept[step, 0, 0], m.c.planes, size)
                 token = &tokens[at, 0]
                 loops.map_update(&m.c, token, loops.map_winner(&m.c, token), radius[step], rate[step])
                 at = at + 1 if at + 1 < tokens.shape[0] else 0
         PyErr_CheckSignals()
-    planes = np.asarray(m.storage)[: m.c.cues, : m.c.rows * m.c.columns]
-    return np.ascontiguousarray(planes.T).reshape(np.shape(nodes))
+    memcpy(&kept[kept.shape[0] - 1, 0, 0], m.c.planes, size)
+    maps = np.asarray(kept)[:, :, : m.c.rows * m.c.columns].swapaxes(1, 2).copy().reshape(-1, *np.shape(nodes))
+    return maps if history else maps[0]

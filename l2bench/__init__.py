@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from l2bench.analyses.compare import compare as compare
     from l2bench.analyses.develop import develop as develop
     from l2bench.analyses.plot import plot as plot
+    from l2bench.analyses.recover import recover as recover
     from l2bench.analyses.replay import replay as replay
     from l2bench.authoring.timing import time_learner as time_learner
     from l2bench.errors import InputError as InputError
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from l2bench.report.assimilation import Assimilation as Assimilation
     from l2bench.report.comparison import Comparison as Comparison
     from l2bench.report.development import Development as Development
+    from l2bench.report.recovery import Recovery as Recovery
     from l2bench.report.replay import Claim as Claim
     from l2bench.report.replay import Replay as Replay
     from l2bench.study.loading import load_study as load_study

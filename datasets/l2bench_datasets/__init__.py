@@ -7,9 +7,9 @@ from typing import Any
 from l2bench import hookimpl
 
 
-def _make(module: str, function: str, *arguments: str) -> Any:
+def _make(module: str, function: str, *arguments: Any, **options: Any) -> Any:
     """Recipes need pandas, so each is imported only when it is used."""
-    return getattr(import_module(f"l2bench_datasets.{module}"), function)(*arguments)
+    return getattr(import_module(f"l2bench_datasets.{module}"), function)(*arguments, **options)
 
 
 @hookimpl
@@ -18,7 +18,17 @@ def l2bench_studies() -> dict[str, Any]:
         "cutler2004": partial(_make, "cutler2004", "study"),
         "persson2025-natural": partial(_make, "persson2025", "study", "natural"),
         "persson2025-synthetic": partial(_make, "persson2025", "study", "synthetic"),
+        "hillenbrand1995": partial(_make, "hillenbrand1995", "study"),
+        "parrish-continuum": partial(_make, "parrish", "study"),
+        "kleinschmidt-vot": partial(_make, "kleinschmidt", "study"),
+        "weiand2006": partial(_make, "weiand2006", "study"),
     }
+
+
+@hookimpl
+def l2bench_replays() -> dict[str, Any]:
+    names = ("weiand2006", "vanbalen2007")
+    return {name: partial(_make, f"replays.{name}", "replay") for name in names}
 
 
 @hookimpl

@@ -7,4 +7,5 @@ def train(
     tokens: NDArray[np.float64],
     radius: NDArray[np.float64],
     rate: NDArray[np.float64],
+    history: bool = False,
 ) -> NDArray[np.float64]: ...

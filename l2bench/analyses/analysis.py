@@ -16,12 +16,13 @@ import scipy
 import l2bench
 from l2bench._kernels import isa
 from l2bench.analyses.entries import Entry, Learners, entries, names, tagged
-from l2bench.cues.scales import METHODS, Scale, method_name
+from l2bench.analyses.material import Material
+from l2bench.cues.scales import method_name
 from l2bench.errors import InputError, PluginError, PluginWarning
 from l2bench.exposure.languages import Languages
 from l2bench.exposure.pair import language_pair
 from l2bench.exposure.schedule import Exposure
-from l2bench.exposure.space import CueSpace, FrameSpace, Space
+from l2bench.exposure.space import Space
 from l2bench.learning.cache import Cache
 from l2bench.learning.cohort import Cohort
 from l2bench.learning.job import Question
@@ -29,34 +30,12 @@ from l2bench.learning.runner import Progress, Runner
 from l2bench.learning.spec import LearnerSpec
 from l2bench.learning.workers import one_thread
 from l2bench.mapping.crossing import MappingSpec
-from l2bench.plots.labels import spellings
 from l2bench.plugin.registry import Plugin, Registry
 from l2bench.seeds import derive_seed
 from l2bench.study.config import Group
 from l2bench.study.loading import StudySource, open_study
-from l2bench.study.study import FRAME_COLUMNS
 
 RESULTS_FORMAT = 1
-
-
-@dataclass(frozen=True)
-class Material:
-    """A study, opened for one analysis."""
-
-    languages: Languages
-    cue_spaces: Mapping[str, CueSpace]  # by normalisation
-    frame_space: FrameSpace | None
-    pair: tuple[str, str] | None = None  # if only the groups with these languages are wanted
-
-    @property
-    def learner_groups(self) -> dict[str, Group]:
-        groups = self.languages.study.config.groups.items()
-        return {name: g for name, g in groups if g.l2 and self.pair in (None, g.languages)}
-
-    def spaces(self, takes: str) -> Mapping[str, Space]:
-        if takes == "frames":
-            return {"": self.frame_space} if self.frame_space else {}
-        return self.cue_spaces
 
 
 class RunOptions(TypedDict, total=False):
@@ -69,6 +48,26 @@ class RunOptions(TypedDict, total=False):
     scheduler: str | None  # the address of a Dask cluster
     cache: bool  # False: whether finished jobs are kept on disk
     progress: Progress | None
+
+
+def checked(command: str, options: RunOptions) -> tuple[int, int]:
+    """The seed and the number of simulated listeners."""
+    for name in options.keys() - RunOptions.__annotations__.keys():
+        raise TypeError(f"{command}() got an unexpected keyword argument {name!r}")
+    if not 2 <= (listeners := options.get("simulated_listeners", 10)) <= 10_000:
+        raise InputError("From 2 to 10,000 listeners can be simulated; their noise needs two.")
+    return options.get("seed", 0), listeners
+
+
+def provenance(command: str, seed: int) -> dict[str, Any]:
+    versions = {module.__name__: module.__version__ for module in (l2bench, numpy, scipy, pd)}
+    return {
+        "format": RESULTS_FORMAT,
+        "command": command,
+        "versions": {"python": platform.python_version(), **versions},
+        "instruction_set": isa.active,
+        "seed": seed,
+    }
 
 
 @dataclass(frozen=True)
@@ -103,18 +102,12 @@ class Analysis:
         parameters: Mapping[str, Any] | None,
         options: RunOptions,
     ) -> Iterator["Analysis"]:
-        for name in options.keys() - RunOptions.__annotations__.keys():
-            raise TypeError(f"{command}() got an unexpected keyword argument {name!r}")
-        listeners = options.get("simulated_listeners", 10)
-        if not 2 <= listeners <= 10_000:
-            raise InputError("From 2 to 10,000 listeners can be simulated; their noise needs two.")
+        seed, listeners = checked(command, options)
         cache = Cache.default() if options.get("cache") else None
         runner = Runner(
             options.get("jobs", 1), options.get("scheduler"), cache, options.get("progress")
         )
-        self = cls(
-            command, Registry(options.get("plugins", ())), runner, options.get("seed", 0), listeners
-        )
+        self = cls(command, Registry(options.get("plugins", ())), runner, seed, listeners)
         self.entries = entries(learners, parameters or {}, self.registry, self.failures)
         for origin, message in self.registry.broken.items():
             if not any(message in failure for failure in self.failures):
@@ -134,24 +127,16 @@ class Analysis:
         """Each learner in each of the spaces that it can hear the study in."""
         study = material.languages.study
         for entry in self.entries:
-            spaces, most = (
-                material.spaces(entry.learner.takes),
-                getattr(entry.learner.example, "max_cues", inf),
-            )
+            spaces = material.spaces[entry.learner.takes]
+            most = getattr(entry.learner.example, "max_cues", inf)
             if not spaces or (entry.learner.takes == "cues" and len(study.cues) > most):
                 need = (
-                    f"at most {most} cue(s), so choose with --cues"
+                    f"at most {most} of the {len(study.cues)} cues of {study.name}; use --cues"
                     if spaces
-                    else entry.learner.takes
+                    else f"{entry.learner.takes}, which {study.name} lacks"
                 )
-                lack = (
-                    f"; {study.name} has {len(study.cues)}"
-                    if spaces
-                    else f", which {study.name} lacks"
-                )
-                (self.notes if quietly else self.failures).append(
-                    f"The learner {entry.name} takes {need}{lack}."
-                )
+                if not quietly:
+                    self.failures.append(f"The learner {entry.name} takes {need}.")
                 continue
             for normalise, space in spaces.items():
                 yield Hearer(
@@ -247,45 +232,17 @@ class Analysis:
         languages = Languages(study, self.registry)
         languages.check_units()
         methods = [method_name(name) for name in names(normalise or config.normalise)]
-        spaces = {
-            m: CueSpace(languages, Scale(m, study.cues, config.units))
-            for m in methods
-            if study.cues
-        }
-        has_frames = any(column in study.stimuli for column in FRAME_COLUMNS)
+        material = Material(languages, methods)
         self.notes += study.notes
-        citations = [config.citation, *(p.citation for p in languages.populations.values())]
-        self.studies.append(
-            {
-                "name": study.name,
-                "description": config.description,
-                "simulated": config.simulated,
-                "stand_ins": study.has_stand_ins,
-                "cues": study.cues,
-                "normalise": {name: METHODS[name].title for name in spaces},
-                "citations": [text for text in dict.fromkeys(citations) if text],
-                "licence": config.licence,
-                "hashes": study.hashes()
-                | {f"inventory {k}": p.hash() for k, p in languages.populations.items()},
-                "spellings": spellings(config),
-                "groups": {},
-            }
-        )
-        return Material(languages, spaces, FrameSpace(languages) if has_frames else None)
+        self.studies.append(material.record())
+        return material
 
     def record(self, **settings: Any) -> dict[str, Any]:
         """Enough to repeat the run. Failures are also issued as warnings."""
         for failure in dict.fromkeys(self.failures):
             warnings.warn(failure, PluginWarning, stacklevel=3)
         return {
-            "format": RESULTS_FORMAT,
-            "command": self.command,
-            "versions": {
-                "python": platform.python_version(),
-                **{module.__name__: module.__version__ for module in (l2bench, numpy, scipy, pd)},
-            },
-            "instruction_set": isa.active,
-            "seed": self.seed,
+            **provenance(self.command, self.seed),
             "parameters": {
                 "learners": {entry.name: entry.learner.settings for entry in self.entries},
                 "plugins": self.registry.asked_for,
@@ -303,7 +260,7 @@ class Analysis:
         record["groups"][name] = languages | {"exposure": group.exposure} | facts
 
     def give_up(self) -> PluginError:
-        return PluginError(" ".join(dict.fromkeys(self.failures or self.notes)))
+        return PluginError(" ".join(dict.fromkeys(self.failures)) or "No learner applies here.")
 
 
 def stack(parts: Iterable[pd.DataFrame], columns: Sequence[str]) -> pd.DataFrame:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from l2bench.analyses.analysis import Analysis, Hearer, Material
+from l2bench.analyses.analysis import Analysis, Hearer
+from l2bench.analyses.material import Material
 from l2bench.errors import listing
 from l2bench.exposure.schedule import Exposure
 from l2bench.learning.cohort import Cohort

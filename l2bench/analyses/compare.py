@@ -8,14 +8,16 @@ from typing import Any, Unpack, get_args
 import numpy as np
 import pandas as pd
 
-from l2bench.analyses.analysis import Analysis, Material, RunOptions, stack
+from l2bench.analyses.analysis import Analysis, RunOptions, stack
 from l2bench.analyses.arena import Arena
 from l2bench.analyses.entries import Learners
+from l2bench.analyses.material import Material
 from l2bench.errors import InputError, unknown
 from l2bench.mapping.crossing import MappingSpec
 from l2bench.report.comparison import COLUMNS, Comparison
 from l2bench.scoring.baselines import baselines, intended_options
 from l2bench.statistics.anova import learner_by_group
+from l2bench.statistics.boundaries import boundaries
 from l2bench.statistics.likeness import Likeness, likeness_verdict
 from l2bench.statistics.scoreboard import Row, Scoreboard
 from l2bench.statistics.verdict import verdict
@@ -24,7 +26,7 @@ from l2bench.study.study import Study
 from l2bench.tasks.rule import Rule
 from l2bench.tasks.shares import shares
 from l2bench.tasks.task import stimulus_rows
-from l2bench.tasks.trials import UnitKind, trials_of
+from l2bench.tasks.trials import Trials, UnitKind, trials_of
 
 
 def compare(
@@ -92,10 +94,11 @@ class _Contest:
                 arena.seed,
             )
             self._add("parameters", board.parameters(), study=study.name, group=trials.name)
-            self._add(
-                "predictions",
-                shares(study, trials, {k: board.predicted(k) for k in board.performances}),
-            )
+            predicted = shares(study, trials, {k: board.expected(k) for k in board.performances})
+            self._add("predictions", predicted)
+            if _is_continuum(study, trials) and found:
+                own_rows = predicted[predicted["learner"].isin(performances)]
+                self._add("boundaries", boundaries(own_rows, study.cues[0]))
             for group, title in trials.titles.items():
                 own = trials.items["group"] == group
                 phases = list(trials.items["phase"][own].unique())
@@ -178,6 +181,11 @@ class _Contest:
         return Likeness(
             trials, study.stimuli[study.cues].iloc[rows], board.folds.of_listener, self.margin
         )
+
+
+def _is_continuum(study: Study, trials: Trials) -> bool:
+    plain = not (trials.is_abx or study.has_stand_ins)
+    return plain and len(study.cues) == 1 and len(trials.options) == 2
 
 
 def _in_order(study: Study, phases: Sequence[str]) -> list[str]:

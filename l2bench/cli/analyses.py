@@ -19,7 +19,8 @@ def compare(
         str | None,
         Option(
             metavar="A,B",
-            help="Learners, paths like package.module:Class, or all. [default: ot,nb,knn; all with --study all]",
+            help="Learners, paths like package.module:Class, or all. "
+            "[default: ot,nb,knn; all with --study all]",
         ),
     ] = None,
     study: options.Studies = None,
@@ -149,6 +150,7 @@ def recover(
     runs: Annotated[
         int, Option(metavar="N", help="Simulated experiments for each learner and size.")
     ] = 20,
+    mapping: options.Mappings = "acoustic",
     cues: options.Cues = None,
     normalise: options.Normalise = None,
     settings: options.Settings = None,
@@ -161,6 +163,7 @@ def recover(
         learners,
         listeners=sizes,
         runs=runs,
+        mapping=mapping,
         cues=cues,
         normalise=normalise,
         parameters=parse_settings(settings),

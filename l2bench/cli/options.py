@@ -54,8 +54,8 @@ Mappings = Annotated[
     Option(
         "--mapping",
         metavar="A,B",
-        help="From L1 categories to L2 labels: acoustic, counterpart, table, fitted, fitted-duration or uniform. "
-        "Add :before to map before the choice.",
+        help="From L1 categories to L2 labels: acoustic, counterpart, table, fitted, "
+        "fitted-duration or uniform. Add :before to map before the choice.",
     ),
 ]
 Settings = Annotated[

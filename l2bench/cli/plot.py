@@ -13,7 +13,10 @@ from l2bench.cli.terminal import tell, working
 from l2bench.errors import InputError, PluginWarning
 
 app = Typer()
-KINDS = "symbols, borders, ellipses, identification, confusion, curves, scores, weights, density, map or warping."
+KINDS = (
+    "symbols, borders, ellipses, identification, confusion, curves, scores, weights, density, "
+    "map or warping."
+)
 
 
 @app.command()

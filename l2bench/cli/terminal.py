@@ -77,7 +77,8 @@ def show(blocks: Iterable["Block"]) -> None:
     from l2bench.report.formats import to_rich, to_text
 
     if sys.stdout.isatty():
-        Console().print(Group(*to_rich(blocks)))
+        console = Console()
+        console.print(Group(*to_rich(blocks, console.width)))
     else:
         print(to_text(blocks), end="", flush=True)
 

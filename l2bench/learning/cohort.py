@@ -48,28 +48,26 @@ class Cohort:
             for i, key in enumerate(keys):
                 self._answers[key] = answers[i * self.size : (i + 1) * self.size]
 
-    def answers(
-        self,
-        question: str,
-        share: float,
-        withheld: Withheld,
-        tuned: Mapping[str, Any] | None = None,
+    def answers(self, question: str, share: float, withheld: Withheld) -> list[Floats]:
+        """Each simulated listener's answer."""
+        self.train([share], [withheld])
+        place = list(self.questions).index(question)
+        return [answers[place] for answers in self._answers[share, withheld]]
+
+    def tuned_answers(
+        self, question: Question, share: float, withheld: Withheld, tuned: Mapping[str, Any]
     ) -> list[Floats]:
-        """Each simulated listener's answer. Tuned parameters are set on listeners kept here."""
-        if not tuned:
-            self.train([share], [withheld])
-            place = list(self.questions).index(question)
-            return [answers[place] for answers in self._answers[share, withheld]]
+        """The same with the learner's attributes changed, for which its listeners are kept here."""
         if (share, withheld) not in self._alive:
-            jobs = [self.job(share, withheld, listener) for listener in range(self.size)]
+            jobs = (self.job(share, withheld, listener) for listener in range(self.size))
             self._alive[share, withheld] = [
-                (replace(job, schedule=()), job.train()) for job in jobs
+                (replace(job, schedule=(), questions=()), job.train()) for job in jobs
             ]
-        answers = []
-        for i, (job, listener) in enumerate(self._alive[share, withheld]):
+        answers: list[Floats] = []
+        for job, listener in self._alive[share, withheld]:
             for name, value in tuned.items():
                 setattr(listener.learner, name, value)
-            answers += replace(job, questions=(self.questions[question](i),)).ask(listener)
+            answers += replace(job, questions=(question,)).ask(listener)
         return answers
 
     def assimilation(self, language: str, withheld: Withheld) -> Floats:

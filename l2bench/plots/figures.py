@@ -91,7 +91,7 @@ def response_figure(
     wide = kind == "ellipses" or (
         kind == "symbols" and (look.style == "shapes" or look.colour == "language")
     )
-    size = (5.4, 3.9) if wide else (3.9, 3.4)
+    size = (5.6, 4.4) if wide or kind == "symbols" else (3.9, 3.4)
     figure, drawn = panels(
         [name for name, _, _ in plan], across if 1 < across <= 4 else 2 if wide else 3, size, title
     )
@@ -102,7 +102,7 @@ def response_figure(
         if kind == "confusion":
             performance.confusion(ax, rows)
         elif kind == "identification":
-            performance.identification(ax, rows, axes[0], next(iter(vowels or [None])))
+            performance.identification(ax, rows, axes[0], next(iter(vowels or ()), None))
         elif kind == "ellipses":
             vowel_space.ellipses(ax, rows, axes[0], axes[1], look.tilted, **shared)
         if kind == "symbols" or (kind == "borders" and look.symbols):
@@ -113,7 +113,7 @@ def response_figure(
                 axes[1],
                 look.style,
                 look.colour,
-                outlined=kind == "borders",
+                in_ink=kind == "borders",
                 **shared,
             )
         if kind == "borders":

@@ -46,7 +46,7 @@ def responses(
             for name, rows in shares.groupby("learner", sort=False)
         ]
     table = pd.concat(parts, ignore_index=True).drop(
-        columns=["learner", "predicted", "observed", "count"], errors="ignore"
+        columns=["learner", "predicted", "matching", "observed", "count"], errors="ignore"
     )
     table = table.astype({"response": str, "stimulus": str, "category": str})
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 def memory_weights(ax: "Axes", learner: Any) -> None:
     """`weights_`: how much each token heard counts."""
     ax.plot(np.arange(1, len(learner.weights_) + 1), learner.weights_, color=PALETTE[0])
+    ax.locator_params(axis="x", nbins=4)
     ax.set(xlabel="token, oldest first", ylabel="weight", ylim=(0, None))
 
 

@@ -77,17 +77,19 @@ def symbols(
     colour: Colouring = "vowel",
     vowels: Collection[str] | None = None,
     min_share: float = 0.15,
-    outlined: bool = False,
+    in_ink: bool = False,
 ) -> None:
-    """Each response at each place, with an area that follows its share. On a tint, outline it."""
+    """Each response at each place, with an area that follows its share. The most frequent is in
+    the middle, and the others around it. On a tint, draw them `in_ink`."""
     from matplotlib.markers import MarkerStyle
     from matplotlib.textpath import TextPath
-    from matplotlib.transforms import Affine2D
+    from matplotlib.transforms import Affine2D, offset_copy
 
     cells, about = _cells(table, x, y), _described(table, colour)
     _frame(ax, table, x, y)
     shapes, handles = assign(about["language"], MARKERS), {}
     area = float(np.clip(20_000 / len(cells), 30, 260))
+    ranks = cells.rank(axis=1, method="first", ascending=False) - 1
     for response, shares in cells.items():
         shown, row = shares[shares >= max(min_share, 1e-9)], about.loc[str(response)]
         if not len(shown) or (vowels and response not in vowels):
@@ -101,17 +103,21 @@ def symbols(
                 glyph.transformed(Affine2D().translate(*-box.get_points().mean(axis=0)))
             )
             scale = 1.6 * max(box.width, box.height) ** 2
-        places = shown.index.to_frame().to_numpy().T
-        drawn = ax.scatter(
-            *places,
-            s=area * scale * shown,
-            marker=marker,
-            facecolors=row["colour"],
-            edgecolors=INK,
-            linewidths=0.4 * outlined,
-            zorder=3,
-            alpha=0.7 if style == "shapes" else 1,
-        )
+        for rank, own in shown.groupby(ranks.loc[shown.index, str(response)]):
+            places = own.index.to_frame().to_numpy()
+            aside = 0.45 * area**0.5 * bool(rank) * np.exp(-1j * (2.1 * float(str(rank)) - 1.6))
+            drawn = ax.scatter(
+                places[:, 0],
+                places[:, 1],
+                s=area * scale * own,
+                marker=marker,
+                color=INK if in_ink else row["colour"],
+                linewidths=0,
+                zorder=3,
+                transform=offset_copy(
+                    ax.transData, ax.get_figure(True), aside.real, aside.imag, "points"
+                ),
+            )
         handles[row["language"] if colour == "language" else row["ipa"]] = drawn
     if handles and (style == "shapes" or colour == "language"):
         legend(ax, handles, beside=True)
@@ -122,7 +128,7 @@ def _tiles(points: Floats) -> tuple[list[Floats], list[tuple[int, int, Floats]]]
     from scipy.spatial import KDTree, Voronoi
 
     step = np.ones(2)
-    for axis in range(2):  # the usual distance to the next point along this axis
+    for axis in range(2):  # a generous distance to the next point along this axis
         extent = np.where(np.ptp(points, axis=0) > 0, np.ptp(points, axis=0), 1)
         near = KDTree(points / extent).query(points / extent, range(1, min(len(points), 9) + 1))[1]
         gaps = np.abs(points[near] - points[:, None]) / extent
@@ -130,7 +136,7 @@ def _tiles(points: Floats) -> tuple[list[Floats], list[tuple[int, int, Floats]]]
             axis=1
         )
         step[axis] = extent[axis] * (
-            np.median(along[np.isfinite(along)]) if np.isfinite(along).any() else 0.1
+            np.quantile(along[np.isfinite(along)], 0.85) if np.isfinite(along).any() else 0.1
         )
     unit = points / step
     # Ghost points close the outer cells.
@@ -168,7 +174,6 @@ def borders(
     """
     from matplotlib.collections import LineCollection, PolyCollection
     from matplotlib.colors import to_rgba_array
-    from matplotlib.patheffects import withStroke
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
@@ -182,13 +187,13 @@ def borders(
         coo_array((np.ones(len(joined)), tuple(joined.T)), (len(points),) * 2), False
     )[1]
     counts = np.bincount(region)[region] > 1
-    shown = counts & np.isin(modal, list(vowels or modal))
+    shown = counts & np.isin(modal, np.array(list(vowels)) if vowels else modal)
     for response, shares in cells.items() if fill else ():
         if (not vowels or response in vowels) and (
             kept := np.flatnonzero(shares >= max(min_share, 0.05))
         ).size:
             colours = to_rgba_array(
-                about.loc[str(response), "colour"], shares.to_numpy()[kept] ** 2
+                str(about.loc[str(response), "colour"]), shares.to_numpy()[kept] ** 2
             )
             ax.add_collection(
                 PolyCollection([back(tiles[i]) for i in kept], facecolors=colours, linewidths=0)
@@ -201,28 +206,18 @@ def borders(
     ax.add_collection(LineCollection(lines, colors=INK, linewidths=1.1, capstyle="round"))
     ax.margins(0.01)
     ax.autoscale_view()
-    halo = [withStroke(linewidth=2.5, foreground="white")]
+    extent = np.ptp(points, axis=0).clip(1e-9)
     for number in np.unique(region[shown]) if labels else ():
         own = points[region == number]
-        middle = back(
-            own[
-                np.argmin(
-                    (((own - own.mean(axis=0)) / np.ptp(points, axis=0).clip(1e-9)) ** 2).sum(
-                        axis=1
-                    )
-                )
-            ]
-        )
-        name = about.loc[modal[region == number][0], "ipa"]
-        ax.text(
-            middle[0],
-            middle[1],
-            str(name),
-            ha="center",
-            va="center",
-            size="large",
-            path_effects=halo,
-        )
+        middle = own[np.linalg.norm((own - own.mean(axis=0)) / extent, axis=1).argmin()]
+        _name(ax, back(middle), about.loc[modal[region == number][0], "ipa"])
+
+
+def _name(ax: "Axes", place: Floats, name: object) -> None:
+    from matplotlib.patheffects import withStroke
+
+    halo = [withStroke(linewidth=2.5, foreground="white")]
+    ax.text(place[0], place[1], str(name), ha="center", va="center", size=12, path_effects=halo)
 
 
 @picture
@@ -256,12 +251,5 @@ def ellipses(
                 *outline.T, color=colours[source], linestyle=dashes[source], linewidth=1.2
             )
             if source == sources[0]:
-                ax.text(
-                    *back(centre),
-                    about.loc[str(response), "ipa"],
-                    ha="center",
-                    va="center",
-                    size="large",
-                    color=INK,
-                )
+                _name(ax, back(centre), about.loc[str(response), "ipa"])
     legend(ax, handles, beside=True)

@@ -15,21 +15,13 @@ from l2bench.statistics.correlation import spearman
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_WHO = ["study", "group", "learner"]
+_WHO = "study group learner"
 COLUMNS = {
-    "matrix": [*_WHO, "category", "heard_as", "predicted", "observed", "rating"],
-    "contrasts": [
-        *_WHO,
-        "first",
-        "second",
-        "first_as",
-        "second_as",
-        "assimilation",
-        "overlap",
-        "observed_overlap",
-    ],
+    "matrix": f"{_WHO} category heard_as predicted observed rating".split(),
+    "contrasts": f"""{_WHO} first second first_as second_as assimilation overlap
+        observed_overlap""".split(),
 }
-HARDEST, CELLS = 10, 14
+HARDEST = 10
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,7 +38,7 @@ class Assimilation(Results):
         yield describe_learners(self.run, detail)
         for (group, learner), matrix in self.matrix.groupby(["group", "learner"], sort=False):
             name, l1 = f"{group}{tag}, by {learner}", record["groups"][group]["l1"]
-            yield from _matrix(matrix, f"{name}: percent heard as each category of {l1}")
+            yield _matrix(matrix, f"{name}: percent heard as each category of {l1}")
             contrasts = self.contrasts[
                 (self.contrasts["group"] == group) & (self.contrasts["learner"] == learner)
             ]
@@ -71,13 +63,15 @@ class Assimilation(Results):
 
     def methods(self) -> str:
         return (
-            f"{setup(self.run)} Each was trained on the first language alone, and classified the foreign tokens under probability "
-            "matching; nothing was fitted to responses. A contrast's overlap is the sum, over native categories, of the smaller of "
-            "its two members' shares. It is single-category if both are most often heard as the same native category."
+            f"{setup(self.run)} Each was trained on the first language alone, and classified the "
+            "foreign tokens under probability matching; nothing was fitted to responses. A "
+            "contrast's overlap is the sum, over native categories, of the smaller of its two "
+            "members' shares. It is single-category if both are most often heard as the same "
+            "native category."
         )
 
 
-def _matrix(matrix: pd.DataFrame, title: str) -> Iterator[Sheet]:
+def _matrix(matrix: pd.DataFrame, title: str) -> Sheet:
     def cell(row: "pd.Series[float]") -> str:
         if max(row["predicted"], row["observed"] if pd.notna(row["observed"]) else 0) < 0.005:
             return "."
@@ -89,22 +83,10 @@ def _matrix(matrix: pd.DataFrame, title: str) -> Iterator[Sheet]:
     table = matrix.assign(cell=matrix.apply(cell, axis=1)).pivot(
         index="category", columns="heard_as", values="cell"
     )
-    caption = "Predicted/observed" * bool(
-        matrix["observed"].notna().any()
-    ) + " (mean rating)" * bool(matrix["rating"].notna().any())
-    across = (
-        min(CELLS, 68 // (2 + max(len(x) for x in (*table.columns, *table.to_numpy().ravel()))))
-        or 1
-    )
-    for start in range(0, table.shape[1], across):
-        part = table.iloc[:, start : start + across]
-        yield Sheet(
-            title,
-            ["", *part.columns],
-            [[str(name), *row] for name, row in part.iterrows()],
-            1,
-            caption,
-        )
+    parts = {"observed": "Predicted/observed", "rating": " (mean rating)"}
+    caption = "".join(text for column, text in parts.items() if matrix[column].notna().any())
+    rows = [[str(name), *row] for name, row in table.iterrows()]
+    return Sheet(title, ["", *table.columns], rows, 1, caption)
 
 
 def _hardest(contrasts: pd.DataFrame, name: str) -> Sheet:

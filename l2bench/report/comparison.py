@@ -9,6 +9,7 @@ import pandas as pd
 from l2bench.errors import unknown
 from l2bench.plots.figures import Look, response_figure, scores_figure
 from l2bench.plots.labels import responses
+from l2bench.report.continuum import boundary_blocks
 from l2bench.report.leaderboard import leaderboard
 from l2bench.report.prose import describe_learners, describe_study, setup, title_of
 from l2bench.report.results import Results
@@ -17,61 +18,22 @@ from l2bench.report.sheet import Block, Paragraph, Sheet, number, once, p_value,
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_WHO = ["study", "group", "learner"]
+_WHO = "study group learner"
 COLUMNS = {
-    "scores": [
-        *_WHO,
-        *("log_likelihood", "chance", "ceiling", "explained", "explained_low", "explained_high"),
-        *("match", "fitted", "sharpness", "lapse", "exposure", "exposure_low", "exposure_high"),
-        *("accuracy", "human_accuracy", "rank_correlation"),
-        *("phase", "likeness", "normalise", "mapping", "baseline", "simulated"),
-        *("listeners", "items", "responses"),
-    ],
-    "anova": [
-        "study",
-        "measure",
-        "unit",
-        "effect",
-        "df1",
-        "df2",
-        "F",
-        "p",
-        "eta_squared",
-        "epsilon",
-    ],
-    "contrasts": [
-        *_WHO,
-        "against",
-        "unit",
-        "difference",
-        "low",
-        "high",
-        "t",
-        "df",
-        "p",
-        "p_holm",
-        "baseline",
-    ],
-    "verdicts": ["study", "group", "winner", "verdict"],
-    "likeness": [
-        *_WHO,
-        *("response", "cue", "measure", "listeners", "difference", "low", "high"),
-        *("p_zero", "p_equivalent", "p_different"),
-    ],
-    "parameters": [*_WHO, "fold", "parameter", "value"],
-    "units": [*_WHO, "phase", "unit", "id", "log_likelihood"],
-    "predictions": [
-        *_WHO,
-        "stimulus",
-        "a",
-        "b",
-        "condition",
-        "phase",
-        "response",
-        "count",
-        "observed",
-        "predicted",
-    ],
+    "scores": f"""{_WHO} log_likelihood chance ceiling explained explained_low explained_high match
+        fitted sharpness lapse exposure exposure_low exposure_high accuracy human_accuracy
+        rank_correlation phase likeness normalise mapping baseline simulated listeners items
+        responses""".split(),
+    "anova": "study measure unit effect df1 df2 F p eta_squared epsilon".split(),
+    "contrasts": f"{_WHO} against unit difference low high t df p p_holm baseline".split(),
+    "verdicts": "study group winner verdict".split(),
+    "likeness": f"""{_WHO} response cue measure listeners difference low high p_zero p_equivalent
+        p_different""".split(),
+    "boundaries": f"{_WHO} condition phase cue observed predicted error".split(),
+    "parameters": f"{_WHO} fold parameter value".split(),
+    "units": f"{_WHO} phase unit id log_likelihood".split(),
+    "predictions": f"""{_WHO} stimulus a b condition phase response count observed predicted
+        matching""".split(),
 }
 # Longer lists of contrasts are cut down to those of the best learner.
 MAX_CONTRASTS = 6
@@ -90,6 +52,7 @@ class Comparison(Results):
     contrasts: pd.DataFrame
     verdicts: pd.DataFrame
     likeness: pd.DataFrame
+    boundaries: pd.DataFrame
     parameters: pd.DataFrame
     units: pd.DataFrame
     predictions: pd.DataFrame
@@ -124,13 +87,19 @@ class Comparison(Results):
                 margin = self.run["parameters"]["margin"]
                 sheets += [_estimates(own["scores"], tag), _likeness(own["likeness"], tag, margin)]
             yield from (sheet.trimmed() for sheet in sheets if sheet.rows)
+            yield from boundary_blocks(own["boundaries"], tag)
             if detail:
                 yield from (Paragraph(f"Source: {citation}") for citation in record["citations"])
             for row in _rows(own["verdicts"]):
                 yield Paragraph(f"{row.group}{tag}: {row.verdict}", strong=True)
 
-    def responses(self, group: str, study: str | None = None) -> pd.DataFrame:
-        """The listeners' and learners' shares of each response, for the functions of `l2bench.plots`."""
+    def responses(
+        self, group: str, study: str | None = None, matching: bool = False
+    ) -> pd.DataFrame:
+        """The listeners' and learners' shares of each response, for the functions of `l2bench.plots`.
+
+        The learners follow the fitted rule, or with `matching` their own probabilities.
+        """
         record = next(r for r in self.run["studies"] if study in (None, r["name"]))
         if group not in record["groups"]:
             raise unknown("group", group, record["groups"])
@@ -141,7 +110,7 @@ class Comparison(Results):
             & rows["learner"].isin(learners)
         ]
         return responses(
-            rows,
+            rows.assign(predicted=rows["matching"]) if matching else rows,
             tuple(record["groups"][group]["answers"]),
             record["spellings"],
             record["simulated"],
@@ -185,15 +154,19 @@ class Comparison(Results):
         }[asked["rule"]]
         groups = [group for record in self.run["studies"] for group in record["groups"].values()]
         held_out = " and ".join(dict.fromkeys(x for group in groups for x in group["held_out"]))
-        mapping = f"L1 categories were mapped onto L2 labels by the mapping(s) {', '.join(asked['mapping'])}, and a share of L2 exposure that the study does not state was fitted. "
+        mapping = (
+            f"L1 categories were mapped onto L2 labels by {', '.join(asked['mapping'])} mapping, "
+            "and a share of L2 exposure that the study does not state was fitted. "
+        ) * any(group["l2"] for group in groups)
         return (
-            f"{setup(self.run)} {mapping * any(group['l2'] for group in groups)}Responses were predicted through {rule}. "
-            f"All that was fitted to responses was fitted within five folds, which held out {held_out}. The score "
-            "'explained' scales the held-out log likelihood from chance (0) to a ceiling (1) at which other "
-            "listeners' responses are the prediction; its 95% interval is a bootstrap over listeners, or over items "
-            "where counts are pooled. Learners were compared by listener and by item with Greenhouse-Geisser "
-            "corrected ANOVAs, and with Holm-corrected paired t tests that include the jackknife variance over "
-            "simulated listeners."
+            f"{setup(self.run)} {mapping}Responses were predicted through {rule}. All that was "
+            f"fitted to responses was fitted within five folds, which held out {held_out}. The "
+            "score 'explained' scales the held-out log likelihood from chance (0) to a ceiling (1) "
+            "at which other listeners' responses are the prediction; its 95% interval is a "
+            "bootstrap over listeners, or over items where counts are pooled. Learners were "
+            "compared by listener and by item with Greenhouse-Geisser corrected ANOVAs, and with "
+            "Holm-corrected paired t tests that include the jackknife variance over simulated "
+            "listeners."
         )
 
 

@@ -14,35 +14,13 @@ from l2bench.report.sheet import Block, Paragraph, Sheet, number, once, p_value,
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_CURVE = [
-    "study",
-    "l1",
-    "l2",
-    "curve",
-    "learner",
-    "amount",
-    "total",
-    "categories",
-    "order",
-    "mapping",
-]
+_CURVE = "study l1 l2 curve learner amount total categories order mapping"
 COLUMNS = {
-    "curves": [*_CURVE, "test", "exposure", "l1_tokens", "l2_tokens", "accuracy", "low", "high"],
-    "groups": [
-        *_CURVE,
-        "group",
-        "test",
-        "exposure",
-        "exposure_low",
-        "exposure_high",
-        "explained",
-        "human_accuracy",
-        "rho",
-        "p",
-    ],
-    "listeners": [*_CURVE, "group", "listener", "exposure", "proficiency"],
+    "curves": f"{_CURVE} test exposure l1_tokens l2_tokens accuracy low high".split(),
+    "groups": f"""{_CURVE} group test exposure exposure_low exposure_high explained human_accuracy
+        rho p""".split(),
+    "listeners": f"{_CURVE} group listener exposure proficiency".split(),
 }
-SHARES_SHOWN = 9
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,12 +38,12 @@ class Development(Results):
         for (l1, l2), curves in self.curves.groupby(["l1", "l2"], sort=False):
             on_l2, on_l1 = (curves[curves["test"] == test] for test in ("l2", "l1"))
             who = f"Simulated listeners with L1 {l1}"
-            yield from _sheets(on_l2, "accuracy", f"{who}: accuracy in L2 {l2}")
-            yield from _sheets(on_l1, "accuracy", f"{who}: accuracy in L1")
+            yield _sheet(on_l2, "accuracy", f"{who}: accuracy in L2 {l2}")
+            yield _sheet(on_l1, "accuracy", f"{who}: accuracy in L1")
             if (on_l2["categories"] == "separate").any():
-                yield from _sheets(on_l2, "won_l1", f"{who}: L2 tokens heard as an L1 category")
+                yield _sheet(on_l2, "won_l1", f"{who}: L2 tokens heard as an L1 category")
             if detail:
-                yield from _sheets(on_l1, "won_l2", f"{who}: L1 tokens heard as an L2 category")
+                yield _sheet(on_l1, "won_l2", f"{who}: L1 tokens heard as an L2 category")
         if len(self.groups):
             yield _groups(self.groups, " (simulated listeners)" * record["simulated"])
         for (l1, l2), curves in self.curves.groupby(["l1", "l2"], sort=False):
@@ -84,35 +62,32 @@ class Development(Results):
     def methods(self) -> str:
         asked = self.run["parameters"]
         regimes = "; ".join(
-            f"{r['amount'] or 'all'} tokens a category, {'L2 tokens added' if r['total'] == 'added' else 'a fixed total'}, "
+            f"{r['amount'] or 'all'} tokens a category, "
+            f"{'L2 tokens added' if r['total'] == 'added' else 'a fixed total'}, "
             f"{r['categories']} categories, {'mixed' if r['order'] == 'mixed' else 'L1 first'}"
             for r in asked["regimes"]
         )
+        shares = ", ".join(f"{x:g}" for x in asked["shares"])
+        scored = "all categories" if asked["scored"] == "all" else "those with counterparts"
         return (
-            f"{setup(self.run)} Each was trained with L2 shares of {', '.join(f'{x:g}' for x in asked['shares'])} ({regimes}), and "
-            "tested on tokens of both languages that it had not heard, from other talkers where there are several. Accuracy is "
-            f"the mean over {'all categories' if asked['scored'] == 'all' else 'the categories with counterparts'} under the rule "
-            f"'{asked['rule']}' and the mapping(s) {', '.join(asked['mapping'])}, with 95% t intervals over simulated listeners. A "
-            "group's exposure is the share under which its responses are likeliest, with sharpness and lapse fitted."
+            f"{setup(self.run)} Each was trained with L2 shares of {shares} ({regimes}), and "
+            "tested on tokens of both languages that it had not heard, from other talkers where "
+            f"there are several. Accuracy is the mean over {scored} under the rule "
+            f"'{asked['rule']}' and {', '.join(asked['mapping'])} mapping, with 95% t intervals "
+            "over simulated listeners. A group's exposure is the share under which its responses "
+            "are likeliest, with sharpness and lapse fitted."
         )
 
 
-def _sheets(curves: pd.DataFrame, measure: str, title: str) -> Iterator[Sheet]:
-    table = curves.pivot(index="curve", columns="exposure", values=measure).reindex(
-        curves["curve"].unique()
-    )
+def _sheet(curves: pd.DataFrame, measure: str, title: str) -> Sheet:
+    table = curves.pivot(index="curve", columns="exposure", values=measure)
     reach = (curves["high"] - curves["low"]).max() / 2
-    caption = f"95% intervals reach at most ±{reach:.2f}." if measure == "accuracy" else ""
-    for start in range(0, table.shape[1], SHARES_SHOWN):
-        part = table.iloc[:, start : start + SHARES_SHOWN]
-        rows = [[str(name), *map(number, row)] for name, row in part.iterrows()]
-        yield Sheet(
-            title,
-            ["share of L2", *(f"{100 * float(x):.3g}%" for x in part.columns)],
-            rows,
-            1,
-            caption,
-        )
+    return Sheet(
+        title,
+        ["share of L2", *(f"{100 * float(x):.3g}%" for x in table.columns)],
+        [[name, *map(number, table.loc[name])] for name in curves["curve"].unique()],
+        caption=f"95% intervals reach at most ±{reach:.2f}." if measure == "accuracy" else "",
+    )
 
 
 def _groups(groups: pd.DataFrame, tag: str) -> Sheet:
@@ -139,6 +114,6 @@ def _summary(curves: pd.DataFrame, l1: str, l2: str) -> str:
         table["l1"].iloc[0] - table["l1"].loc[mixed],
     )
     return (
-        f"From {table.index[0]:.0%} to {early:.0%} {l2}, {gain.idxmax()} gains most in {l2} ({gain.max():+.2f}). "
-        f"By {mixed:.0%}, {loss.idxmax()} has lost most in {l1} ({-loss.max():+.2f})."
+        f"From {table.index[0]:.0%} to {early:.0%} {l2}, {gain.idxmax()} gains most in {l2} "
+        f"({gain.max():+.2f}). By {mixed:.0%}, {loss.idxmax()} has lost most in {l1} ({-loss.max():+.2f})."
     )

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
@@ -35,7 +36,47 @@ def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
-def to_rich(blocks: Iterable[Block]) -> Iterator[RenderableType]:
+def _widths(sheet: Sheet) -> list[int]:
+    """A header may wrap between words."""
+    return [
+        max(map(cell_len, ["", *name.split(), *(row[i] for row in sheet.rows)]))
+        for i, name in enumerate(sheet.header)
+    ]
+
+
+def _parts(sheet: Sheet, width: int) -> list[list[int]]:
+    """The columns of each table that a wide sheet is cut into. Each repeats the names."""
+    widths, names = _widths(sheet), list(range(sheet.labels))
+    parts: list[list[int]] = [[]]
+    for column in range(sheet.labels, len(widths)):
+        needed = sum(min(widths[i], width // 2) + 1 for i in (*names, *parts[-1], column)) - 1
+        if parts[-1] and needed > width:
+            parts.append([])
+        parts[-1].append(column)
+    return [[*names, *part] for part in parts]
+
+
+def _table(sheet: Sheet, columns: list[int], width: int) -> Table:
+    widths = _widths(sheet)
+    roomy = sum(max(widths[i], cell_len(sheet.header[i])) + 2 for i in columns) - 2 <= width
+    wraps = sum(widths[i] + 1 for i in columns) - 1 > width
+    table = Table(
+        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, roomy or wraps, 0, 0)
+    )
+    for i in columns:
+        table.add_column(
+            Text(printable(sheet.header[i])),
+            justify="left" if i < sheet.labels else "right",
+            overflow="fold",
+            min_width=widths[i] if i >= sheet.labels or not wraps else None,
+            no_wrap=widths[i] >= len(sheet.header[i]) and (i >= sheet.labels or not wraps),
+        )
+    for row in sheet.rows:
+        table.add_row(*(Text(printable(row[i])) for i in columns))
+    return table
+
+
+def to_rich(blocks: Iterable[Block], width: int = 80) -> Iterator[RenderableType]:
     for i, block in enumerate(blocks):
         if i and not (isinstance(block, Paragraph) and not block.strong):
             yield Text()
@@ -45,20 +86,9 @@ def to_rich(blocks: Iterable[Block]) -> Iterator[RenderableType]:
             yield Text(printable(block.text), "bold" if block.strong else "")
         else:
             yield Text(printable(block.title), "bold")
-            table = Table(
-                box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
-            )
-            for j, name in enumerate(block.header):
-                widest = max((len(row[j]) for row in block.rows), default=0)
-                table.add_column(
-                    Text(printable(name)),
-                    justify="left" if j < block.labels else "right",
-                    overflow="fold",
-                    no_wrap=j >= block.labels and widest >= len(name),
-                )
-            for row in block.rows:
-                table.add_row(*(Text(printable(cell)) for cell in row))
-            yield table
+            for j, columns in enumerate(_parts(block, width)):
+                yield from [Text()] * bool(j)
+                yield _table(block, columns, width)
             if block.caption:
                 yield Text(printable(block.caption), "dim")
 

@@ -6,8 +6,6 @@ import pandas as pd
 
 from l2bench.report.sheet import Block, Paragraph, Sheet, number
 
-COLUMNS = 7  # learners side by side, so that it fits 80 columns
-
 
 def leaderboard(scores: pd.DataFrame, verdicts: pd.DataFrame) -> Iterator[Block]:
     scores = scores[scores["phase"].isna() & ~scores["learner"].str.endswith("untrained]")]
@@ -33,19 +31,9 @@ def leaderboard(scores: pd.DataFrame, verdicts: pd.DataFrame) -> Iterator[Block]
     learners = list(
         order.sort_values(["baseline", "n", "mean"], ascending=[True, False, False]).index
     )
-    for start in range(0, len(learners), COLUMNS):
-        part = table[learners[start : start + COLUMNS]]
-        rows = [
-            [str(name), *row]
-            for name, row in zip(part.index, part.to_numpy().tolist(), strict=True)
-            if any(row)
-        ]
-        yield Sheet(
-            "Explained, held out" + ", continued" * bool(start), ["listeners", *part.columns], rows
-        )
-    yield Paragraph(
-        "0 is chance and 1 the ceiling; ? has no clear ceiling. * beats every other learner by listener and by item."
-    )
+    rows = [[name, *table.loc[name, learners]] for name in table.index]
+    caption = "0 is chance and 1 the ceiling; ? has no clear ceiling. * beats every other learner."
+    yield Sheet("Explained, held out", ["listeners", *learners], rows, 1, caption)
     wins = verdicts["winner"].value_counts()
     tally = "; ".join(f"{name} wins {count}" for name, count in wins.items())
     undecided = f"{verdicts['winner'].isna().sum()} have no clear winner"

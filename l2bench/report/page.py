@@ -8,7 +8,8 @@ from typing import Any
 from l2bench.report.sheet import Block, Heading, Paragraph
 
 STYLE = """
-body { font: 16px/1.55 system-ui, sans-serif; color: #222; max-width: 60rem; margin: 2rem auto; padding: 0 1rem }
+body { font: 16px/1.55 system-ui, sans-serif; color: #222 }
+body { max-width: 60rem; margin: 2rem auto; padding: 0 1rem }
 h1 { font-size: 1.7rem; margin-bottom: 0 } h2 { margin: 2.2rem 0 .4rem; border-bottom: 1px solid #ddd }
 h3 { font-size: 1rem; margin: 1.6rem 0 .4rem } p { margin: .3rem 0 } .faint { color: #666; font-size: .9rem }
 .verdict { background: #eef5fb; border-left: 4px solid #0072B2; padding: .6rem .9rem; margin: .8rem 0 }
@@ -47,11 +48,11 @@ def _list(title: str, items: Iterable[str]) -> str:
 def to_html(
     run: Mapping[str, Any], blocks: Iterable[Block], pictures: Mapping[str, bytes], methods: str
 ) -> str:
-    title = escape(
-        f"l2bench {run['command']}: {', '.join(study['name'] for study in run['studies'])}"
-    )
+    names = ", ".join(study["name"] for study in run["studies"])
+    title = escape(f"l2bench {run['command']}" + f": {names}" * (names not in run["command"]))
     figures = [
-        f'<figure><img alt="{escape(name)}" width="{int.from_bytes(png[16:20]) // 2}" src="data:image/png;base64,{b64encode(png).decode()}"></figure>'
+        f'<figure><img alt="{escape(name)}" width="{int.from_bytes(png[16:20]) // 2}" '
+        f'src="data:image/png;base64,{b64encode(png).decode()}"></figure>'
         for name, png in pictures.items()
     ]
     versions = ", ".join(f"{name} {version}" for name, version in run["versions"].items())

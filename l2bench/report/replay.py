@@ -37,11 +37,11 @@ class Replay(Results):
         claims: Sequence[Claim],
         exhibits: Mapping[str, tuple[str, pd.DataFrame]],
         draw: Callable[[], "dict[str, Figure]"],
-        results: Sequence[Results],
+        results: Sequence[Results] = (),
     ) -> "Replay":
         """`results` are the analyses that it rests on; their records make up its own."""
         runs = [result.run for result in results]
-        run = runs[0] | {
+        run = next(iter(runs), {}) | {
             "command": f"replay {name}",
             "studies": list(
                 {study["name"]: study for run in runs for study in run["studies"]}.values()
@@ -96,4 +96,5 @@ class Replay(Results):
         return self.draw()
 
     def methods(self) -> str:
-        return f"We replayed {self.title} with l2bench {self.run['versions']['l2bench']} (seed {self.run['seed']}). {self.description}"
+        version, seed = self.run["versions"]["l2bench"], self.run["seed"]
+        return f"We replayed {self.title} with l2bench {version} (seed {seed}). {self.description}"

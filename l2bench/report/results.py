@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import pandas as pd
-from rich.console import RenderableType
+from rich.console import Console, RenderableType
 
 from l2bench.errors import unknown
 from l2bench.plots.grids import render
@@ -69,7 +69,7 @@ class Results(ABC):
         """Writes each table as CSV, the figures, the record of the run, and an HTML report."""
         # With a byte order mark, which Excel needs in order to show IPA.
         files = {f"{k}.csv": to_csv(table).encode("utf-8-sig") for k, table in self.tables.items()}
-        pictures = {}
+        pictures: dict[str, bytes] = {}
         for name, figure in self.figures().items():
             stem = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:80]
             stem += f"-{len(pictures) + 1}" * (f"{stem}.png" in files)
@@ -79,8 +79,8 @@ class Results(ABC):
         files[RECORD] = to_json(self.run | {"files": list(files)}).encode()
         write_folder(Path(folder).expanduser(), files)
 
-    def __rich_console__(self, *_: object) -> Iterator[RenderableType]:
-        return to_rich(self.blocks())
+    def __rich_console__(self, console: Console, _: object) -> Iterator[RenderableType]:
+        return to_rich(self.blocks(), console.width)
 
     def __repr__(self) -> str:
         return self.format()

@@ -1,5 +1,6 @@
 """A report is a list of headings, paragraphs and sheets. Each format draws these three."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -48,7 +49,8 @@ def number(value: Any, digits: int = 2) -> str:
 
 
 def span(low: Any, high: Any, digits: int = 2) -> str:
-    return "" if pd.isna(low) else f"[{number(low, digits)}, {number(high, digits)}]"
+    ends = (re.sub(r"^(-?)0\.", r"\1.", number(end, digits)) for end in (low, high))
+    return "" if pd.isna(low) else f"[{', '.join(ends)}]"
 
 
 def p_value(p: Any) -> str:

@@ -7,9 +7,10 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 
 from l2bench._kernels.response import powers
-from l2bench.arrays import Bools, Floats, log, peak
+from l2bench.arrays import Bools, Floats, Ints, log, peak
 from l2bench.exposure.stock import Withheld
 from l2bench.learning.cohort import Cohort
+from l2bench.learning.questions import Identify
 from l2bench.mapping.crossing import MappingSpec
 from l2bench.mapping.route import Route, route
 from l2bench.scoring.fitter import Model, Observed
@@ -68,7 +69,7 @@ class Contestant:
             means = average(
                 self._answers(share, split, tuned), self._is_probability, leave_one_out=True
             )
-            live = np.isfinite(means).any(axis=(0, 1))
+            live = np.asarray(np.isfinite(means).any(axis=(0, 1)))
             self._left_out[key] = [
                 self._choice(mean, live, self._route(mean, live, split, i))
                 for i, mean in enumerate(means)
@@ -96,15 +97,22 @@ class Contestant:
     def _answers(self, share: float, split: Split, tuned: Tuned) -> Floats:
         """Simulated listeners x sounds x categories, each block from the model that may predict it."""
         task, settings = self.task, self._parameters.settings(tuned)
-        first, *others = (
-            np.stack(self.cohort.answers(self.question, share, withheld, settings))
-            for withheld in self.folds.sources(split)
-        )
-        stitched = first.take(task.answer_of_sound, axis=1)
-        for block, answer in enumerate(others, 1):
-            own = self.folds.of_item[task.item_of_sound] == block
-            stitched[:, own] = answer[:, task.answer_of_sound[own]]
-        return stitched
+
+        def answers(withheld: Withheld, rows: Ints, is_part: bool) -> Floats:
+            if not settings:
+                return np.stack(self.cohort.answers(self.question, share, withheld)).take(rows, 1)
+            if is_part and isinstance(task.question, Identify):
+                part = task.question.only(rows)
+                return np.stack(self.cohort.tuned_answers(part, share, withheld, settings))
+            whole = self.cohort.tuned_answers(task.question, share, withheld, settings)
+            return np.stack(whole).take(rows, 1)
+
+        sources = self.folds.sources(split)
+        if len(sources) == 1:
+            return answers(sources[0], task.answer_of_sound, False)
+        block = self.folds.of_item[task.item_of_sound]
+        parts = [answers(w, task.answer_of_sound[block == i], True) for i, w in enumerate(sources)]
+        return np.concatenate(parts, axis=1).take(block.argsort(kind="stable").argsort(), 1)
 
     def _model(self, share: float, split: Split) -> Model:
         start = self._parameters.tuned({p.name: p.start for p in self._parameters.all})
@@ -113,7 +121,7 @@ class Contestant:
         def evidence(tuned: Tuned) -> Floats:
             return np.asarray(average(self._answers(share, split, tuned), self._is_probability)[0])
 
-        live = np.isfinite(evidence(start)).any(axis=0)
+        live = np.asarray(np.isfinite(evidence(start)).any(axis=0))
         onward = self._route(evidence(start), live, split, None)
 
         @lru_cache(len(start) + 1)

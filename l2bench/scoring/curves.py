@@ -76,7 +76,7 @@ class Exam:
             )
         weight /= weight.sum()
 
-        live = np.isfinite(evidence).any(axis=0)
+        live = np.asarray(np.isfinite(evidence).any(axis=0))
         categories = [
             meant
             for meant, is_live in zip(exposure.categories.values(), live, strict=True)
@@ -105,7 +105,7 @@ class Exam:
         ]
         accuracy = weight @ said.probabilities(sharpness)[each, label]
         return [
-            accuracy,
+            float(accuracy),
             *(weight @ won @ side for side in sides),
             *(right @ side for side in sides),
             right.sum(),

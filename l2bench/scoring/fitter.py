@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import least_squares
+from scipy.special import kl_div
 
 from l2bench._kernels.response import best_lapse
 from l2bench.arrays import Floats, Ints
@@ -39,12 +40,12 @@ class Observed:
 
     items: Ints
     options: Ints
-    guess: Floats
+    guess: Floats  # items x options
 
     @classmethod
     def of(cls, trials: Trials) -> "Observed":
         items, options = np.nonzero(trials.counts)
-        return cls(items, options, trials.guess[items, options])
+        return cls(items, options, trials.guess)
 
     def __call__(self, table: Floats) -> Floats:
         return table[self.items, self.options]
@@ -90,9 +91,9 @@ class Fit:
 def fit(models: Sequence[Model], counts: Floats, *, every: bool = False) -> list[Fit]:
     """The models fitted to items x options counts, best first; unless `every`, only contenders."""
     observed = models[0].observed
-    counts = observed(counts)
+    table, counts = counts, observed(counts)
     used = np.flatnonzero(counts)
-    guess, counts = observed.guess[used], counts[used]
+    guess, counts = observed(observed.guess)[used], counts[used]
 
     def attempt(model: Model, values: Mapping[str, float], near: Fit) -> Fit:
         p = observed(model.predict(values))[used]
@@ -121,25 +122,23 @@ def fit(models: Sequence[Model], counts: Floats, *, every: bool = False) -> list
 
     def refine(rough: Fit, free: int | None = None) -> Fit:
         parameters, tried = rough.model.parameters[:free], [rough]
+        if not (parameters and len(used)):
+            return rough
+        low, high, start = np.array(
+            [[p.encode(x) for x in (p.low, p.high, rough.values[p.name])] for p in parameters]
+        ).T
 
-        def loss(point: Floats) -> float:
-            values = {p.name: p.decode(x) for p, x in zip(parameters, point, strict=True)}
-            tried.append(attempt(rough.model, {**rough.values, **values}, tried[-1]))
-            return -tried[-1].log_likelihood
+        def misfit(point: Floats) -> Floats:
+            values = {**rough.values}
+            values |= {p.name: p.decode(x) for p, x in zip(parameters, point, strict=True)}
+            p = rough.model.predict(values)
+            lapse, score = best_lapse(observed(p)[used], guess, counts, tried[-1].lapse)
+            tried.append(Fit(rough.model, values, lapse, score))
+            return _deviances(table, with_lapse(p, lapse, observed.guess))
 
-        if parameters and len(used):
-            minimize(
-                loss,
-                [p.encode(rough.values[p.name]) for p in parameters],
-                method="L-BFGS-B",
-                bounds=[(p.encode(p.low), p.encode(p.high)) for p in parameters],
-                options={
-                    "eps": 1e-5,
-                    "ftol": 1e-8 if len(parameters) < 3 else 2e-6,
-                    "gtol": 1e-4,
-                    "maxiter": 100,
-                },
-            )
+        least_squares(
+            misfit, start.clip(low, high), bounds=(low, high), ftol=1e-5, xtol=1e-4, max_nfev=40
+        )
         return _best(tried)
 
     fits = [scan(model) for model in models]
@@ -161,3 +160,11 @@ def fit(models: Sequence[Model], counts: Floats, *, every: bool = False) -> list
 
 def _best(fits: Sequence[Fit]) -> Fit:
     return max(fits, key=lambda one: one.log_likelihood)
+
+
+def _deviances(counts: Floats, p: Floats) -> Floats:
+    """Their squares sum to -2 log likelihood plus a constant, so least squares is Fisher scoring."""
+    n = counts.sum(axis=1, keepdims=True)
+    rows = n[:, 0] > 0
+    expected, counts = (n * p)[rows], counts[rows]
+    return np.ravel(np.sign(expected - counts) * np.sqrt(2 * kl_div(counts, expected).clip(0)))

@@ -13,6 +13,7 @@ from l2bench.scoring.folds import Folds
 from l2bench.tasks.meanings import Meanings
 
 MAX_FITTED = 16
+STIMULI_EACH = 5  # that a parameter needs, where it must carry over to held-out stimuli
 Tuned = tuple[float, ...]  # the values of the learner's own parameters
 
 
@@ -42,26 +43,26 @@ class ListenerParameters:
         meanings: Meanings | None,
         taken: int,
     ) -> "ListenerParameters":
-        """The learner's tunables in the order declared, then a bias for each response if it asks
-        for one. Any that would bring the number fitted above MAX_FITTED stays at its default."""
+        """A bias for each response if the learner asks for one, and its tunables in the order
+        declared. Any for which there is no room stays at its default."""
         trials = folds.trials
         biases, columns = [], np.zeros((len(trials.options), 0))
-        if meanings and len({language for language, _ in meanings.targets}) > 1:
+        # Where whole stimuli are held out, the other stimuli's biases would mislead.
+        wanted = getattr(learner.example, "response_bias", False) and folds.of_listener.any()
+        if wanted and meanings and len(trials.options) <= MAX_FITTED // 2 + 1:
+            biases = [Parameter(f"bias_{option}", -20, 20, 0) for option in trials.options[1:]]
+            columns = np.eye(len(trials.options))[:, 1:]
+        elif meanings and len({language for language, _ in meanings.targets}) > 1:
             is_l2 = [language == trials.group.l2 for language, _ in meanings.targets]
-            biases, columns = (
-                [Parameter("language_bias", -10, 10, 0)],
-                meanings.buttons @ np.c_[is_l2],
-            )
+            biases = [Parameter("language_bias", -10, 10, 0)]
+            columns = meanings.buttons @ np.c_[is_l2]
         own, room = {}, MAX_FITTED - taken - len(biases)
+        if folds.of_item.any():
+            room = min(room, len(trials.units["item"].names) // STIMULI_EACH)
         for name, (low, high, start, per_cue, in_training) in learner.tunable.items():
             names = [f"{name}_{cue}" for cue in cues] if per_cue else [name]
             if 0 < len(names) <= room and (len(trials.training) or not in_training):
                 own[name], room = [Parameter(x, low, high, start) for x in names], room - len(names)
-        # Where whole stimuli are held out, the other stimuli's biases would mislead.
-        wanted = getattr(learner.example, "response_bias", False) and folds.of_listener.any()
-        if wanted and meanings and len(trials.options) - 1 <= room + len(biases):
-            biases = [Parameter(f"bias_{option}", -5, 5, 0) for option in trials.options[1:]]
-            columns = np.eye(len(trials.options))[:, 1:]
         return cls(
             own, frozenset(k for k, t in learner.tunable.items() if t.per_cue), biases, columns
         )

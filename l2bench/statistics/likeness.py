@@ -28,8 +28,8 @@ class Likeness:
     @cached_property
     def _z(self) -> pd.DataFrame:
         played = self.cues[self.trials.counts.any(axis=1)]
-        varied = played.loc[:, played.nunique() > 1]
-        return (self.cues[varied.columns] - varied.mean()) / varied.std(ddof=0)
+        varied = [cue for cue in played.columns if played[cue].nunique() > 1]
+        return (self.cues[varied] - played[varied].mean()) / played[varied].std(ddof=0)
 
     @cached_property
     def _heard(self) -> list["csr_array[np.float64]"]:

@@ -175,11 +175,12 @@ class Scoreboard:
             for parameter, value in estimates.items()
         ]
 
-    def predicted(self, name: str) -> Floats:
-        """Items x options: the responses that a learner expects, from its held-out predictions."""
-        heard = self.folds.counts.sum(axis=2, keepdims=True)
-        expected: Floats = (self.performances[name].probabilities * heard).sum(axis=0)
-        return expected
+    def expected(self, name: str) -> dict[str, Floats]:
+        """Items x options: the responses that a learner expects, from its held-out predictions;
+        and the same under probability matching, without a lapse."""
+        heard, own = self.folds.counts.sum(axis=2, keepdims=True), self.performances[name]
+        rules = {"predicted": own.probabilities, "matching": own.matching}
+        return {rule: (p * heard).sum(axis=0) for rule, p in rules.items()}
 
     def discrimination(self, right: Bools) -> dict[str, Row]:
         """For ABX: the share of right answers, and how triplets rank for listeners and learners."""
@@ -193,7 +194,7 @@ class Scoreboard:
             return sum_by(unit, (counts * right).sum(axis=1))[n > 0] / n[n > 0]
 
         humans, weight = by_triplet(trials.counts), n[n > 0] / n.sum()
-        models = {name: by_triplet(self.predicted(name)) for name in self.performances}
+        models = {name: by_triplet(self.expected(name)["predicted"]) for name in self.performances}
         return {
             name: {
                 "accuracy": float(model @ weight),

@@ -69,6 +69,7 @@ def verdict(scores: Sequence[Row], contrasts: Sequence[Row]) -> tuple[str | None
         sentence += (
             f" It does not clearly beat the baseline {_and([repr(name) for name in standing])}."
         )
-    else:
-        sentence += f" It beats {['the baseline', 'both baselines', 'all its baselines'][min(len(baselines), 3) - 1]}."
+    elif baselines:
+        beaten = {1: "the baseline", 2: "both baselines"}.get(len(baselines), "all its baselines")
+        sentence += f" It beats {beaten}."
     return (leader if rivals and not close else None), sentence

@@ -11,10 +11,12 @@ from l2bench.tasks.task import item_facts
 from l2bench.tasks.trials import ITEM, Trials
 
 
-def shares(study: Study, trials: Trials, expected: Mapping[str, Floats]) -> pd.DataFrame:
+def shares(
+    study: Study, trials: Trials, expected: Mapping[str, Mapping[str, Floats]]
+) -> pd.DataFrame:
     """A row for each item and option, with the `observed` share.
 
-    With learners' expected counts, those rows come for each `learner`, with its `predicted` share.
+    With learners' expected counts, those rows come for each `learner`, with its shares too.
     """
     number, first = trials.shared
 
@@ -37,7 +39,7 @@ def shares(study: Study, trials: Trials, expected: Mapping[str, Floats]) -> pd.D
         observed=counts[item, option] / n[item],
     )
     parts = [
-        cells.assign(learner=k, predicted=pooled(v)[item, option] / n[item])
-        for k, v in expected.items()
+        cells.assign(learner=name, **{k: pooled(v)[item, option] / n[item] for k, v in own.items()})
+        for name, own in expected.items()
     ]
     return pd.concat(parts or [cells], ignore_index=True)

@@ -28,7 +28,8 @@ def training_tokens(rows: pd.DataFrame, exposure: Exposure) -> Tokens:
         language, label = study.config.meaning(feedback)
         language = language or exposure.group.answer_languages[-1]
         if feedback and (language not in exposure.group.languages or label not in labels[language]):
-            problem = f"{{}} is no category of {language} ({listing(labels[language])}). Give the label shown, or nothing"
+            known = f"{language} ({listing(labels[language])})"
+            problem = f"{{}} is no category of {known}. Give the label shown, or nothing"
             table.check(rows["feedback"] == feedback, "feedback", problem)
         names.append(feedback and exposure.name(language, label))
     return Tokens(

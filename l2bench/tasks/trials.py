@@ -197,11 +197,9 @@ def _in_order(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
             .transform("min")
         )
         order = order.assign(phase=start.where(restarts, 0), trial=rows["trial"])
-    rows = rows.loc[order.sort_values(list(order), kind="stable").index]
-    is_training = rows["phase"] == TRAINING
-    return rows.assign(
-        heard=is_training.groupby([rows[c] for c in who], observed=True).cumsum() - is_training
-    )
+    rows = rows.loc[order.sort_values([*who, "phase", "trial"], kind="stable").index]
+    heard = (rows["phase"] == TRAINING).astype(int)
+    return rows.assign(heard=heard.groupby([rows[c] for c in who], observed=True).cumsum() - heard)
 
 
 def _count(

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from l2bench._kernels.gaussians import log_posteriors
-from l2bench._kernels.tally import moments
+from l2bench_plugins.categories import gaussians
 from l2bench_plugins.steps import Steps
 from l2bench_plugins.tokens import (
     Codes,
@@ -18,20 +18,6 @@ from l2bench_plugins.tokens import (
     positive,
     tally,
 )
-
-
-def gaussians(tokens: Tally) -> tuple[Floats, Floats, Floats]:
-    """Each category's weight, means and variances.
-
-    A category that does not vary in a cue, as with one token, borrows the others' mean variance;
-    if none varies, a hundredth of the variance between them.
-    """
-    total, mean, variance = moments(tokens.x, tokens.category, tokens.weight, len(tokens.classes))
-    if not variance.all():
-        pooled = total @ variance / np.maximum(total @ (variance > 0), 1e-300)
-        between = np.where(np.ptp(mean, axis=0) > 0, mean.var(axis=0) / 100, 1.0)
-        variance = np.where(variance > 0, variance, np.where(pooled > 0, pooled, between))
-    return total, mean, variance
 
 
 class NaiveBayes:

@@ -34,14 +34,13 @@ class StochasticOT:
         plasticity_noise: float = 0.1,
         random_state: int | None = None,
     ) -> None:
-        for name, count in (("bins", bins), ("plasticities", plasticities), ("chews", chews)):
+        for name, count in (("plasticities", plasticities), ("chews", chews)):
             positive(name, count, whole=True)
         for name, size in (("noise", noise), ("plasticity", plasticity), ("decrement", decrement)):
             positive(name, size)
         positive("replications", replications, whole=True, or_zero=True)
         positive("plasticity_noise", plasticity_noise, or_zero=True)
-        if bins > 10_000:
-            raise ValueError("bins must be at most 10,000")
+        Steps.check(bins)
         self.bins, self.noise, self.plasticity, self.decrement = bins, noise, plasticity, decrement
         self.plasticities, self.replications, self.chews = plasticities, replications, chews
         self.plasticity_noise, self.random_state = plasticity_noise, random_state

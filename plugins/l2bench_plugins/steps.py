@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from l2bench._kernels.tally import distinct, extent
-from l2bench_plugins.tokens import Codes, Floats, Tally
+from l2bench_plugins.tokens import Codes, Floats, Tally, positive
 
 # Cues are gridded if each has at most this many values, heard this often on average.
 MAX_STEPS, MIN_REPEATS = 32, 3
@@ -18,6 +18,12 @@ class Steps:
 
     centres: Sequence[Floats]
     is_grid: bool
+
+    @staticmethod
+    def check(bins: int) -> None:
+        positive("bins", bins, whole=True)
+        if bins > 10_000:
+            raise ValueError("bins must be at most 10,000")
 
     @classmethod
     def grid(cls, tokens: Tally, *, forced: bool = False) -> "Steps | None":

@@ -33,6 +33,13 @@ def weight_array(sample_weight: ArrayLike | None, tokens: int) -> Floats:
     return weight
 
 
+def labelled(y: ArrayLike) -> NDArray[np.bool]:
+    labels = np.asarray(y)
+    return np.asarray(
+        np.not_equal(labels, np.array(None)) if labels.dtype == object else labels == labels
+    )
+
+
 def encode(values: NDArray[Any]) -> tuple[NDArray[Any], Codes]:
     """The sorted distinct values, and the place of each value among them."""
     code, first = distinct(values)
@@ -75,9 +82,17 @@ def positive(name: str, value: Any, *, whole: bool = False, or_zero: bool = Fals
         )
 
 
-def one_of(name: str, value: Any, *choices: str) -> None:
+def finite(**values: Any) -> None:
+    """Each is one number, or one for each cue."""
+    for name, value in values.items():
+        array = np.asarray(value)
+        if array.dtype.kind not in "iuf" or array.ndim > 1 or not np.isfinite(array).all():
+            raise ValueError(f"{name} must be a number, or one for each cue, not {value!r}")
+
+
+def one_of(name: str, value: Any, *choices: object) -> None:
     if value not in choices:
-        raise ValueError(f"{name} must be {' or '.join(choices)}, not {value!r}")
+        raise ValueError(f"{name} must be {' or '.join(map(str, choices))}, not {value!r}")
 
 
 def log_softmax(scores: Floats) -> Floats:

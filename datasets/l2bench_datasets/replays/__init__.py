@@ -1,0 +1,1 @@
+"""The designs of three papers, rerun on simulated or public data."""

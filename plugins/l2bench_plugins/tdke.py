@@ -1,0 +1,92 @@
+"""The time-driven kernel estimator of Van Balen, Van Leussen & Schuch (2007)."""
+
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from l2bench._kernels.tally import extent
+from l2bench_plugins.landscape import Landscape, scott, spread
+from l2bench_plugins.peaks import PeakListener
+from l2bench_plugins.tokens import Floats, positive
+
+
+@lru_cache(2)
+def _weights(first: int, sizes: range, steepness: float, warp: float) -> tuple[Floats, Floats]:
+    """For memories of each size, the weights of the tokens from `first` on (0 if not yet heard),
+    and the sum of their squares."""
+    age = np.arange(first + 1, sizes[-1] + 1) / np.array(sizes)[:, None]
+    with np.errstate(under="ignore"):
+        weights = (age <= 1) / (1 + np.exp(steepness * (0.5 - np.minimum(age, 1) ** warp)))
+    return weights, np.einsum("ij,ij->i", weights, weights)
+
+
+class TDKE(PeakListener):
+    """Token i of N weighs sigmoid(r ((i / N)^w - 1/2)). Each peak of the weighted Parzen estimate
+    is a category. `bandwidth` is in the cues' units; by default it follows Scott's rule."""
+
+    def __init__(
+        self,
+        w: float = 70.0,
+        r: float = 10.0,
+        bandwidth: float | None = None,
+        prominence: float = 0.02,
+        noise: float = 0.25,
+        distance: str = "absolute",
+        prior: bool = False,
+    ) -> None:
+        super().__init__(noise, prominence, distance, prior)
+        positive("w", w)
+        positive("r", r, or_zero=True)
+        if bandwidth is not None:
+            positive("bandwidth", bandwidth)
+        if r > 200:
+            raise ValueError("r must be at most 200")
+        self.w, self.r, self.bandwidth = w, r, bandwidth
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        self._memory = self._first(X).copy()
+        self._unit = spread(self._memory)
+        return self
+
+    def _learn(self, x: Floats) -> None:
+        self._memory = np.concatenate([self._memory, x])
+
+    @property
+    def weights_(self) -> Floats:
+        size = len(self._memory)
+        return np.array(_weights(0, range(size, size + 1), self.r, self.w)[0][0])
+
+    @property
+    def bandwidth_(self) -> Floats:
+        return np.asarray(self._landscape.bandwidth[0])
+
+    def _survey(self) -> Landscape:
+        return self._recall(range(len(self._memory), len(self._memory) + 1))
+
+    def _follow(self, x: Floats) -> Landscape:
+        self._learn(x)
+        return self._recall(range(len(self._memory) - len(x), len(self._memory)))
+
+    def _recall(self, sizes: range) -> Landscape:
+        """The memory at each size. Old tokens all weigh the same, to 1e-7, and are summed once."""
+        memory, floor = self._memory[: sizes[-1]], 1 / (1 + np.exp(self.r / 2))
+        first = int((sizes[0] - 1) * (1e-7 / max(self.r, 1)) ** (1 / self.w))
+        weights, squares = _weights(first, sizes, self.r, self.w)
+        gaps = memory - memory[0]
+        old, new, total = gaps[:first], gaps[first:], weights.sum(axis=1) + floor * first
+        mean = (weights @ new + floor * np.einsum("ij->j", old)) / total[:, None]
+        square = (weights @ new**2 + floor * np.einsum("ij,ij->j", old, old)) / total[:, None]
+        bandwidth = (
+            np.full(mean.shape, float(self.bandwidth))
+            if self.bandwidth
+            else scott(square - mean**2, total**2 / (squares + floor**2 * first), self._unit)
+        )
+        return Landscape.survey(
+            ((memory[first:], row) for row in weights),
+            bandwidth,
+            extent(memory),
+            self.prominence,
+            (memory[:first], np.full(first, floor)),
+        )
