@@ -11,14 +11,14 @@ from l2bench.exposure.schedule import Exposure
 from l2bench.learning.cohort import Cohort
 from l2bench.mapping.crossing import MappingSpec
 from l2bench.scoring.contestant import Contestant
-from l2bench.scoring.folds import Folds, make_folds
+from l2bench.scoring.folds import Folds, TooFewError, make_folds
 from l2bench.scoring.held_out import Performance, perform
 from l2bench.seeds import derive_seed
 from l2bench.tasks.meanings import Meanings, meanings_of
 from l2bench.tasks.rule import Rule
 from l2bench.tasks.task import Task, abx, identification
 from l2bench.tasks.training import training_tokens, with_training
-from l2bench.tasks.trials import Trials
+from l2bench.tasks.trials import Trials, trials_of
 
 UNTRAINED = "untrained"
 
@@ -42,6 +42,20 @@ class Arena:
                 f"{trials.name}: the options are taken to be the labels used ({listing(trials.options)})."
             )
         return cls(analysis, material, trials, make_folds(trials, languages, seed), meanings, seed)
+
+    @classmethod
+    def each(cls, analysis: Analysis, material: Material) -> list["Arena"]:
+        """A group that is too small is left out with a note, unless all are."""
+        arenas, errors = [], []
+        for trials in trials_of(material.languages.study):
+            try:
+                arenas.append(cls.of(analysis, material, trials))
+            except TooFewError as error:
+                errors.append(error)
+        if errors and not arenas:
+            raise errors[0]
+        analysis.notes += [f"{error} It is left out." for error in errors]
+        return arenas
 
     def tasks(self, hearer: Hearer, exposure: Exposure) -> dict[str, Task]:
         """The task itself; and without the training, if the learner can learn from that."""

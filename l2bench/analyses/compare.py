@@ -26,7 +26,7 @@ from l2bench.study.study import Study
 from l2bench.tasks.rule import Rule
 from l2bench.tasks.shares import shares
 from l2bench.tasks.task import stimulus_rows
-from l2bench.tasks.trials import Trials, UnitKind, trials_of
+from l2bench.tasks.trials import Trials, UnitKind
 
 
 def compare(
@@ -84,8 +84,8 @@ class _Contest:
     def judge(self, material: Material) -> None:
         study = material.languages.study
         boards: dict[str, dict[str, Scoreboard]] = {}  # by group and phase, "" for all phases
-        for trials in trials_of(study):
-            arena = Arena.of(self.analysis, material, trials)
+        for arena in Arena.each(self.analysis, material):
+            trials = arena.trials
             found = list(arena.performances(self.mappings, self.rule, self.quietly))
             performances = {name: performance for name, performance, _ in found}
             board = Scoreboard.of(

@@ -185,10 +185,19 @@ def _suitable(table: pd.DataFrame, record: dict[str, Any]) -> list[str]:
 def _scores(scores: pd.DataFrame, name: str, group: dict[str, Any]) -> Sheet:
     rows = _rows(scores.sort_values(["baseline", "log_likelihood"], ascending=[True, False]))
     first = rows[0]
-    who = "pooled counts" if pd.isna(first.listeners) else f"{first.listeners:,.0f} listeners"
+    who = (
+        "pooled counts"
+        if pd.isna(first.listeners)
+        else f"{first.listeners:,.0f} listener" + "s" * (first.listeners != 1)
+    )
     languages = f"L1 {group['l1']}, L2 {group['l2']}; " if group["l2"] else ""
     abx = f" Listeners: {first.human_accuracy:.2f} correct; rho ranks the triplets." * pd.notna(
         first.accuracy
+    )
+    scale = (
+        f"Explained: 0 is chance ({first.chance:.3f}), 1 the ceiling ({first.ceiling:.3f})."
+        if pd.notna(first.explained)
+        else f"Chance is {first.chance:.3f}."
     )
     return Sheet(
         f"{name}: {languages}{who}, {first.items:,} items, {first.responses:,} responses",
@@ -217,8 +226,7 @@ def _scores(scores: pd.DataFrame, name: str, group: dict[str, Any]) -> Sheet:
             ]
             for row in rows
         ],
-        caption=f"Held-out {' and '.join(group['held_out'])}. Explained: 0 is chance "
-        f"({first.chance:.3f}), 1 the ceiling ({first.ceiling:.3f}).{abx}",
+        caption=f"Held-out {' and '.join(group['held_out'])}. {scale}{abx}",
     )
 
 

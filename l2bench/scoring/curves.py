@@ -105,7 +105,7 @@ class Exam:
         ]
         accuracy = weight @ said.probabilities(sharpness)[each, label]
         return [
-            float(accuracy),
+            min(float(accuracy), 1),
             *(weight @ won @ side for side in sides),
             *(right @ side for side in sides),
             right.sum(),

@@ -16,6 +16,10 @@ from l2bench.tasks.task import stimulus_rows
 from l2bench.tasks.trials import Trials, UnitKind
 
 
+class TooFewError(InputError):
+    """Nothing can be held out."""
+
+
 @dataclass(frozen=True)
 class Split:
     """Parameters are fitted without one fold of listeners and one block of items, then score them.
@@ -121,7 +125,7 @@ def make_folds(trials: Trials, languages: Languages, seed: int) -> Folds:
             first = np.unique(trials.unit_of_item, return_index=True)[1]
             of_item = deal(codes(sounds["category"])[first], rng)[trials.unit_of_item]
         if not of_item.any():
-            raise InputError(
+            raise TooFewError(
                 f"The group {trials.name!r} needs more stimuli or listeners to hold any out."
             )
     if learns_items:

@@ -137,15 +137,16 @@ def trials_of(study: Study) -> list[Trials]:
     responses, found = study.responses, []
     if not len(responses):
         return []
-    trained = set(responses["group"][responses["phase"] == TRAINING].unique())
+    groups = study.config.groups
+    trained = {groups[name] for name in responses["group"][responses["phase"] == TRAINING].unique()}
     families: dict[Group | str, list[str]] = {}
-    for name, group in study.config.groups.items():
-        families.setdefault(group if name in trained else name, []).append(name)
+    for name, group in groups.items():
+        families.setdefault(group if group in trained else name, []).append(name)
     for names in families.values():
         own = responses["group"].isin(names)
         rows = responses if own.all() else responses[own]
         training = rows.iloc[:0]
-        if names[0] in trained:
+        if groups[names[0]] in trained:
             rows = _in_order(study, rows)
             training = rows[rows["phase"] == TRAINING]
         answered, abx = rows["option_set"] >= 0, rows["a"] != ""

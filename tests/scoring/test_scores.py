@@ -122,3 +122,11 @@ def test_the_verdict_says_when_response_rates_do_as_well():
     result = compare(trials, "nb")
     assert row(result, "frequencies").explained > 0.95
     assert "does not clearly beat the baseline 'frequencies'" in result.verdicts["verdict"][0]
+
+
+def test_a_group_with_one_response_is_left_out_with_a_note():
+    parts = simulated.tables()
+    parts["responses"].loc[0, ["group", "listener"]] = "dropout"
+    groups = {name: {"l1": "xx"} for name in ("native", "dropout")}
+    result = compare(make_study(simulated.settings(groups=groups), **parts), "nb")
+    assert set(result.scores["group"]) == {"native"} and "left out" in " ".join(result.notes)
