@@ -55,7 +55,9 @@ def _responses(script: Script, heard: pd.DataFrame) -> pd.DataFrame:
         own = heard["phase"].to_numpy() == name
         if isinstance(phase, Classroom):
             rows.loc[own, ["a", "b"]] = phase.prototypes
-            rows.loc[own, "response"] = np.where(rows["choice"] == rows["side_of_a"], "a", "b")[own]
+            # By id: "a" would be misread where the second prototype is itself called a.
+            chose_a = (rows["choice"] == rows["side_of_a"])[own]
+            rows.loc[own, "response"] = np.where(chose_a, *phase.prototypes)
         elif isinstance(phase, Identification):
             # With an empty first part, a first option such as @ does not start a formula.
             guard = [""] * (phase.options[0] in "=+-@")

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -15,6 +16,7 @@ from l2bench.experiment.script import Script
 from l2bench.experiment.sources import Sources
 from l2bench.experiment.stimuli import UNITS, Stimulus, stimuli_of
 from l2bench.experiment.study_files import csv_file, study_config, study_files
+from l2bench.experiment.synthesis import RATE
 from l2bench.study.config import Config, read_toml, validate
 
 DEFAULT = Path(__file__).parent / "templates" / "vanbalen2007.toml"
@@ -39,19 +41,17 @@ def read_design(path: Path) -> Design:
     stimuli, names = _gather(settings, study, sources)
     script = cast(settings, names, path)
 
-    if not all(stimulus.recording for stimulus in stimuli):
+    synthetic = [not stimulus.recording for stimulus in stimuli]
+    if any(synthetic):
         study = _in_synthesis_units(study, path)
-    files = study_files(settings, study, sources)
+    files = study_files(settings, study, sources, all(synthetic))
     sounds = {stimulus.id: f"sounds/{secrets.token_hex(12)}.wav" for stimulus in stimuli}
-    size = 0
-    for stimulus in stimuli:
-        wav = files[sounds[stimulus.id]] = stimulus.wav(sources)
-        if (size := size + len(wav)) > MAX_SOUND_BYTES:
-            raise InputError(f"{path}: the sounds are over the limit of 100 MB. Use fewer.")
+    files |= zip(sounds.values(), _wavs(stimuli, sources), strict=True)
     rows = [stimulus.row | {"audio": sounds[stimulus.id]} for stimulus in stimuli]
     files["stimuli.csv"] = csv_file(pd.DataFrame(rows))
     fingerprint = sha256(json.dumps([given, sources.hashes], default=str).encode()).hexdigest()
-    return Design(script, sounds, files, fingerprint)
+    # A later release may reword the default, and must still go on with its databases.
+    return Design(script, sounds, files, DEFAULT.stem if path == DEFAULT else fingerprint)
 
 
 def _gather(
@@ -70,6 +70,19 @@ def _gather(
         if len(stimuli) > MAX_STIMULI:
             raise InputError(f"{sources.config} is over the limit of {MAX_STIMULI:,} stimuli.")
     return stimuli, names
+
+
+def _wavs(stimuli: list[Stimulus], sources: Sources) -> Iterator[bytes]:
+    """Vowels are counted before they are made, so that too many are refused at once."""
+    size = sum(2 * RATE * s.row["duration"] / 1000 for s in stimuli if not s.recording)
+    for stimulus in stimuli:
+        wav = stimulus.wav(sources)
+        size += len(wav) if stimulus.recording else 0
+        if size > MAX_SOUND_BYTES:
+            raise InputError(
+                f"{sources.config}: the sounds are over the limit of 100 MB. Use fewer."
+            )
+        yield wav
 
 
 def _in_synthesis_units(study: Config, path: Path) -> Config:

@@ -66,7 +66,7 @@ class Game(Section):
     task: Literal["game"]
     title: Text = "Break the wall"
     text: Text = (
-        "Keep the ball in the air, and break as many bricks as you can. Move the bat with the "
+        "Keep the ball in the air, break the bricks and catch the stars. Move the bat with the "
         "mouse, a finger or the arrow keys. Listen: each hit of the bat plays a sound."
     )
     stimuli: Ids

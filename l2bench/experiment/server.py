@@ -43,8 +43,14 @@ def serve_experiment(
             cleanup_interval=5,
         )
         with closing(server):
-            ready(f"http://{f'[{host}]' if ':' in host else host}:{sock.getsockname()[1]}/")
+            ready(page_address(host, sock.getsockname()[1]))
             server.run()
+
+
+def page_address(host: str, port: int) -> str:
+    if host in ("0.0.0.0", "::"):  # no browser elsewhere could open these
+        host = socket.gethostname()
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
 def open_store(config: Path, database: Path) -> Store:

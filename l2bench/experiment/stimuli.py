@@ -1,6 +1,7 @@
 """From the sets of a config to single stimuli, each with its row of stimuli.csv and its sound."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -15,6 +16,7 @@ from l2bench.experiment.script import exportable
 from l2bench.experiment.sources import Sources
 from l2bench.experiment.synthesis import RATE, vowel
 from l2bench.experiment.wav import recording_to_wav, to_wav
+from l2bench.study.one_table import LABELS
 
 UNITS = {"f1": "Hz", "f2": "Hz", "duration": "ms", "f0": "Hz"}
 RANGES = {"f1": (200, 1200), "f2": (500, 3200), "duration": (30, 2000), "f0": (60, 400)}
@@ -113,6 +115,11 @@ def _listed(file: str, cues: Sequence[str], sources: Sources) -> Iterator[Stimul
     }
     columns |= {name: table.labels(name) for name in ("stimulus", "audio")[: 1 + recorded]}
     columns |= {cue: table.numbers(cue) for cue in numeric}
+    for name in columns.keys() - {*numeric, *LABELS, "audio"}:
+        # As text, -30 would be exported as '-30, and could never serve as a cue.
+        if columns[name].str.startswith(("-", "+")).any():
+            with suppress(InputError):
+                columns[name] = table.numbers(name, optional=True)
     for column in ("stimulus", "category", "talker"):
         for label in filter(None, columns.get(column, ())):
             try:
@@ -121,5 +128,5 @@ def _listed(file: str, cues: Sequence[str], sources: Sources) -> Iterator[Stimul
                 table.fail(np.asarray(columns[column] == label), column, str(error))
     for number, *cells in zip(table.frame.index, *columns.values(), strict=True):
         row = dict(zip(columns, cells, strict=True))
-        recording = sources.path(file).parent / row.pop("audio") if recorded else None
+        recording = sources.path(row.pop("audio"), sources.path(file).parent) if recorded else None
         yield Stimulus(row, f"{table.source}, row {number}", recording)

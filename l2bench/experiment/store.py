@@ -18,7 +18,8 @@ from l2bench.experiment.plan import Step, choices, draw_plan
 from l2bench.experiment.script import Script
 
 APPLICATION_ID = 0x4C324258  # "L2BX"
-VERSION = 1  # of the schema, and of the script's JSON
+# Of the schema and the script's JSON. Every earlier version must still open: tests keep one of each.
+VERSION = 1
 MAX_PARTICIPANTS = 10_000
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -56,18 +57,16 @@ class Progress:
 
 def create_database(path: Path, design: Design) -> None:
     stimulus = {file: name for name, file in design.sounds.items()}
-    with closing(sqlite3.connect(":memory:")) as db:
-        db.executescript(SCHEMA)
-        with db:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path)) as db, db:
+            db.executescript(f"BEGIN EXCLUSIVE; {SCHEMA}")  # fails if another server was first
             row = (design.script.model_dump_json(), design.fingerprint, secrets.token_hex(32))
             db.execute("INSERT INTO design VALUES (?, ?, ?)", row)
             rows = ((name, content, stimulus.get(name)) for name, content in design.files.items())
             db.executemany("INSERT INTO files VALUES (?, ?, ?)", rows)
-        try:
-            with path.open("xb") as file:  # never over a database that appeared meanwhile
-                file.write(db.serialize())
-        except OSError as error:
-            raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    except (OSError, sqlite3.Error) as error:
+        raise InputError(f"Cannot make the database {path}: {error}.") from error
 
 
 class Store:

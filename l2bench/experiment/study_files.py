@@ -29,7 +29,10 @@ def study_config(settings: Settings, path: Path) -> Config:
     return validate(Config, defaults | settings.study | {"groups": groups}, f"{path}, [study]")
 
 
-def study_files(settings: Settings, study: Config, sources: Sources) -> dict[str, bytes]:
+def study_files(
+    settings: Settings, study: Config, sources: Sources, synthetic: bool
+) -> dict[str, bytes]:
+    """The synthesised voice is a man's, so `synthetic` stimuli get men's built-in inventories."""
     files, languages, recorded = {}, dict(study.languages), set()
 
     def copy(name: str) -> bytes:
@@ -49,8 +52,8 @@ def study_files(settings: Settings, study: Config, sources: Sources) -> dict[str
     for number, name in enumerate(study.spoken, 1):
         language = study.language(name)
         inventory = language.inventory
-        if not inventory and name in built_in and name not in recorded:
-            inventory = name
+        if not inventory and synthetic and f"{name}-men" in built_in and name not in recorded:
+            inventory = f"{name}-men"
         elif inventory and inventory not in built_in and sources.path(inventory).is_file():
             content, inventory = copy(inventory), f"inventory-{number}.csv"
             files[inventory] = content

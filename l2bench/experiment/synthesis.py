@@ -6,9 +6,9 @@ from scipy.signal import lfilter
 from l2bench.arrays import Floats
 
 RATE = 22_050
-LEVEL = 0.1  # root mean square, of full scale
+LEVEL = 0.08  # root mean square, of full scale
 RAMP = 0.01  # seconds of fading in and out
-FALL = 1.5  # the pitch at the start over that at the end
+FALL = 1.6  # the pitch at the start over that at the end
 F0 = 100.0  # low, so that harmonics lie close enough to carry a low F1
 
 

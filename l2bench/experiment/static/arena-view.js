@@ -4,6 +4,7 @@ import { BAT, FIELD, RADIUS } from "./arena.js";
 import { set, svg } from "./elements.js";
 
 const COLOURS = ["#ff6b8a", "#ff9f43", "#ffd45e", "#7be07b", "#4fc9f0", "#7f8cff", "#c88bff"];
+const STAR = "l4 9 10 1-7 7 2 10-9-5-9 5 2-10-7-7 10-1z"; // from its top
 const TRAIL = 7;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
@@ -11,6 +12,7 @@ const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 export class ArenaView {
   #shapes = new Map(); // of the bricks
   #wall = svg("g");
+  #stars = svg("g");
   #effects = svg("g");
   #ball = svg("circle", { class: "ball", r: RADIUS });
   #trail = times(TRAIL, (i) => svg("circle", { class: "trail", r: RADIUS - i, cy: -RADIUS }));
@@ -22,27 +24,29 @@ export class ArenaView {
 
   constructor(words) {
     this.words = words;
-    const stars = times(60, () => {
+    const sky = times(60, () => {
       const [cx, cy] = [Math.random() * FIELD.width, Math.random() * FIELD.height];
-      return svg("circle", { class: "star", cx, cy, r: 0.5 + Math.random() });
+      return svg("circle", { class: "speck", cx, cy, r: 0.5 + Math.random() });
     });
     this.element = svg(
       "svg",
       { class: "arena", viewBox: `0 0 ${FIELD.width} ${FIELD.height}` },
-      ...stars,
+      ...sky,
       svg("path", { class: "hills", d: "M0 560l70-52 60 40 90-78 96 84 70-50 94 62v74H0z" }),
       svg("path", { class: "hills", d: "M0 600l110-46 110 44 130-40 130 44v38H0z" }),
       svg("rect", { class: "board", width: FIELD.width, height: FIELD.top }),
       ...[this.#level, this.#score, this.#multiplier, this.#wall, ...this.#trail],
-      ...[this.#ball, this.bat, this.#effects, this.#hint],
+      ...[this.#stars, this.#ball, this.bat, this.#effects, this.#hint],
     );
   }
 
-  draw({ ball, bat, bricks, level, score, multiplier }, hint) {
+  draw({ ball, bat, bricks, stars, fire, level, score, multiplier }, hint) {
     const places = [this.#ball, ...this.#trail].map((dot) => [dot.cx.baseVal.value, dot.cy.baseVal.value]);
     this.#trail.forEach((dot, i) => set(dot, { cx: places[i][0], cy: places[i][1] }));
     set(this.#ball, { cx: ball.x, cy: ball.y });
     set(this.bat, { x: bat.x - bat.width / 2, width: bat.width });
+    this.#stars.replaceChildren(...stars.map(({ x, y }) => svg("path", { class: "star", d: `M${x} ${y - 14}${STAR}` })));
+    this.element.classList.toggle("fire", fire > 0);
     this.element.dataset.sky = level % 4;
     this.#level.textContent = `${this.words.level} ${level + 1}`;
     this.#score.textContent = `${this.words.score} ${score}`;

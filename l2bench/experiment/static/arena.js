@@ -5,6 +5,7 @@ export const BAT = { y: 584, height: 16 };
 export const RADIUS = 8;
 const BRICK = { width: 56, height: 24, columns: 8, top: 104 };
 const WIDEST_ANGLE = Math.PI / 3;
+const STAR = { speed: 170, reach: 14, every: 6 }; // one falls from every sixth brick broken
 const STRIDE = RADIUS / 2; // so that a fast ball passes through nothing
 
 // Whether a wall has a brick in a row, at a distance from the middle.
@@ -21,6 +22,9 @@ export class Arena {
   score = 0;
   streak = 0; // hits of the bat since the last miss
   waiting = true; // the ball lies on the bat
+  stars = []; // a caught one sets the ball on fire
+  fire = 0; // hits of the bat until it goes out
+  #broken = 0;
   bat = { x: FIELD.width / 2 };
   ball = { x: 0, y: 0, dx: 0, dy: -1 };
 
@@ -65,6 +69,7 @@ export class Arena {
   /** Lets time pass. Returns whether the bat hit the ball. */
   advance(seconds) {
     let hit = false;
+    this.stars = this.stars.filter((star) => this.#fall(star, seconds));
     for (let left = this.speed * seconds; left > 0 && !this.waiting; left -= STRIDE) {
       const distance = Math.min(left, STRIDE);
       this.#travel("x", "dx", distance, RADIUS, FIELD.width - RADIUS);
@@ -88,14 +93,30 @@ export class Arena {
       ({ x, y, width, height }) =>
         Math.hypot(ball.x - clamp(ball.x, x, x + width), ball.y - clamp(ball.y, y, y + height)) < RADIUS,
     );
-    if (brick || ball[axis] < low || ball[axis] > high) {
+    if ((brick && !this.fire) || ball[axis] < low || ball[axis] > high) {
       ball[axis] = before;
       ball[direction] *= -1;
     }
-    if (brick) {
-      this.score += 10 * this.multiplier;
-      if (!--brick.strength) this.bricks.splice(this.bricks.indexOf(brick), 1);
+    if (brick) this.#strike(brick);
+  }
+
+  #strike(brick) {
+    this.score += 10 * this.multiplier;
+    if (--brick.strength) return;
+    this.bricks.splice(this.bricks.indexOf(brick), 1);
+    if (++this.#broken % STAR.every === 0) this.stars.push({ x: brick.x + brick.width / 2, y: brick.y });
+  }
+
+  /** Returns whether the star is still falling. */
+  #fall(star, seconds) {
+    star.y += STAR.speed * seconds;
+    const near = (distance, size) => Math.abs(distance) <= size / 2 + STAR.reach;
+    const caught = near(star.y - BAT.y, BAT.height) && near(star.x - this.bat.x, this.bat.width);
+    if (caught) {
+      this.score += 100 * this.multiplier;
+      this.fire = 2;
     }
+    return !caught && star.y < FIELD.height + STAR.reach;
   }
 
   #meetBat() {
@@ -106,11 +127,12 @@ export class Arena {
       // Never straight up, or a bat that is left alone would play the game by itself.
       this.#aim((offset < 0 ? -1 : 1) * Math.max(0.15, Math.abs(offset)));
       this.streak++;
+      this.fire = Math.max(0, this.fire - 1);
       if (!this.bricks.length) this.enter(this.level);
       return true;
     }
     if (ball.y > FIELD.height + RADIUS) {
-      this.streak = 0;
+      this.streak = this.fire = 0;
       this.waiting = true;
       this.moveBat(bat.x);
     }

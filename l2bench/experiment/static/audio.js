@@ -46,7 +46,7 @@ export function beep(times) {
   buffer.getChannelData(0).forEach((_, i, samples) => {
     const t = (i / sampleRate) % period;
     const envelope = Math.max(0, Math.min(1, t / 0.02, (length - t) / 0.02));
-    samples[i] = 0.14 * envelope * Math.sin(2 * Math.PI * hertz * t);
+    samples[i] = 0.11 * envelope * Math.sin(2 * Math.PI * hertz * t);
   });
   return sound(buffer);
 }

@@ -4,6 +4,12 @@
 addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter") event.preventDefault();
 });
+// Nor must a double click on one card answer the next, which may ask for consent.
+addEventListener(
+  "click",
+  (event) => event.detail > 1 && event.target.closest(".card") && event.stopPropagation(),
+  { capture: true },
+);
 
 export function disable(buttons, disabled = true) {
   for (const button of buttons) button.setAttribute("aria-disabled", disabled); // keeps the focus

@@ -29,6 +29,7 @@ export async function game(phase, { words, session }) {
     playing = false;
   }
 
+  view.draw(arena, words.launch);
   for (let before = await nextFrame(); done < phase.total && view.element.isConnected; ) {
     const now = await nextFrame();
     const seconds = Math.min((now - before) / 1000, LONGEST_FRAME);

@@ -36,11 +36,12 @@ export class Session {
   async open() {
     this.#tabs.postMessage("opened");
     const enrol = () => this.#call("PUT", "api/participant");
-    if (this.#state.outbox.length) {
-      await enrol();
-      await this.#flush();
-    }
-    return enrol();
+    const progress = await enrol();
+    const { token, outbox } = this.#state;
+    if (outbox.some(({ step }) => step === progress.next)) return this.#flush().then(enrol);
+    // These have arrived already, or lie past the end of a database restored from a backup.
+    this.#state = { token, outbox: [] };
+    return progress;
   }
 
   /** Resolves when this answer and all before it are stored. */
