@@ -17,7 +17,7 @@ DATABASE = Path("experiment.sqlite")
 def serve(
     config: Annotated[
         Path | None,
-        typer.Argument(metavar="[CONFIG.toml]", help="Without one, the /ɛ/-/æ/ experiment."),
+        typer.Argument(metavar="CONFIG.toml", help="Without one, the /ɛ/-/æ/ experiment."),
     ] = None,
     database: Database = DATABASE,
     host: Annotated[

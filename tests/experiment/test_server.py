@@ -49,7 +49,10 @@ def test_100_participants_at_once_lose_nothing_though_the_server_is_killed(serve
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_the_command_needs_no_config_refuses_big_requests_and_stops_on_ctrl_c(serve):
+    # A shell's background jobs ignore Ctrl-C, and the server would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     server = serve()
+    signal.signal(signal.SIGINT, before)
     participant = SimulatedParticipant(server)
     assert len(participant.steps) == 2 + 24 + 128 + 24
     assert participant.answer(0, "x" * 5000) == 413
