@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from l2bench.errors import InputError as InputError
     from l2bench.errors import PluginError as PluginError
     from l2bench.errors import PluginWarning as PluginWarning
+    from l2bench.experiment.export import export_experiment as export_experiment
+    from l2bench.experiment.server import serve_experiment as serve_experiment
     from l2bench.exposure.inventory import Inventory as Inventory
     from l2bench.learning.spec import make_learner as make_learner
     from l2bench.learning.tunable import Tunable as Tunable
@@ -51,6 +53,8 @@ _HOMES = {
     "InputError": "errors",
     "PluginError": "errors",
     "PluginWarning": "errors",
+    "export_experiment": "experiment.export",
+    "serve_experiment": "experiment.server",
     "Inventory": "exposure.inventory",
     "make_learner": "learning.spec",
     "Crossing": "mapping.crossing",

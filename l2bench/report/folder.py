@@ -36,6 +36,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
             staged = Path(temporary) / "new"
             staged.mkdir()
             for name, content in files.items():
+                (staged / name).parent.mkdir(exist_ok=True)
                 (staged / name).write_bytes(content)
             if not folder.exists():
                 staged.rename(folder)
@@ -44,6 +45,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
                 if stale.name in old - files.keys():
                     stale.unlink()
             for name in sorted(files, key=lambda name: name == RECORD):
+                (folder / name).parent.mkdir(exist_ok=True)
                 (staged / name).replace(folder / name)
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}.") from error

@@ -1,6 +1,7 @@
 """The contents of study.toml."""
 
 import codecs
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -150,7 +151,10 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f'{path}: {error}. Text needs straight quotes, as in l1 = "es".') from None
+        hint = 'Text needs straight quotes, as in l1 = "es".'
+        if re.search("escaped|hex value", str(error), re.IGNORECASE):
+            hint = "A backslash cannot stand in double quotes. Write paths with /, or in single quotes."
+        raise InputError(f"{path}: {error}. {hint}") from None
 
 
 def read_config(path: Path) -> Config:
