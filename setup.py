@@ -11,12 +11,14 @@ KERNELS = {
     "isa": ["csrc/vector/portable.c", "csrc/vector/avx2.c", "csrc/vector/avx512.c"],
     "gaussians": [],
     "gla": [],
+    "markov": [],
     "neighbours": [],
     "response": [],
     "parzen": [],
     "som": [],
     "tableaux": [],
     "tally": [],
+    "warping": [],
 }
 HEADERS = sorted(path.as_posix() for path in Path("csrc/vector").glob("*.h"))
 # Unfused arithmetic makes a seed learn the same grammar on every processor.

@@ -75,6 +75,10 @@ cdef extern from "vector/loops.h" nogil:
         double *scratch
         ptrdiff_t rows, columns, cues, stride
 
+    ctypedef struct Token:
+        float *columns
+        ptrdiff_t features, frames, stride
+
     ctypedef struct Loops:
         void (*gaussians)(Noise *) noexcept nogil
         void (*learn)(Grammar *, const Pairs *, Noise *, int64_t, int64_t, double, double) noexcept nogil
@@ -87,6 +91,9 @@ cdef extern from "vector/loops.h" nogil:
         double (*log_kernel_sum)(const Kernels *, const double *, ptrdiff_t) noexcept nogil
         ptrdiff_t (*map_winner)(const Map *, const double *) noexcept nogil
         void (*map_update)(const Map *, const double *, ptrdiff_t, double, double) noexcept nogil
+        void (*score_gaussians)(const Token *, const float *, const int32_t *, ptrdiff_t, float *) noexcept nogil
+        void (*log_sum_rows)(const Token *, const float *, ptrdiff_t, float *) noexcept nogil
+        void (*add_moments)(const float *, ptrdiff_t, double, double *) noexcept nogil
 
     const Loops *supported_loops(int level)
 

@@ -1,6 +1,7 @@
 /* Compiled once per instruction set. The including file defines VECTOR_BYTES and LOOPS. */
 #include "gaussians.h"
 #include "gla.h"
+#include "mixtures.h"
 #include "parzen.h"
 #include "quadrature.h"
 #include "response.h"
@@ -8,4 +9,5 @@
 #include "som.h"
 
 const Loops LOOPS = {refill, learn, evaluate, integrate, search_tree, search_panels,
-                     log_posteriors, powers, log_kernel_sum, map_winner, map_update};
+                     log_posteriors, powers, log_kernel_sum, map_winner, map_update,
+                     score_gaussians, log_sum_rows, add_moments};

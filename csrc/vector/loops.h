@@ -94,6 +94,12 @@ typedef struct {
     ptrdiff_t rows, columns, cues, stride;
 } Map;
 
+/* One token, with its frames along the lanes, so that any choice of Gaussians scores as fast. */
+typedef struct {
+    float *columns; /* features x stride */
+    ptrdiff_t features, frames, stride; /* stride is a multiple of WIDEST */
+} Token;
+
 typedef struct {
     void (*gaussians)(Noise *);
     void (*learn)(Grammar *, const Pairs *, Noise *, int64_t draws, int64_t chews,
@@ -108,6 +114,10 @@ typedef struct {
     double (*log_kernel_sum)(const Kernels *, const double *query, ptrdiff_t nearest_block);
     ptrdiff_t (*map_winner)(const Map *, const double *token);
     void (*map_update)(const Map *, const double *token, ptrdiff_t winner, double radius, double rate);
+    void (*score_gaussians)(const Token *, const float *packed, const int32_t *which,
+                            ptrdiff_t count, float *rows);
+    void (*log_sum_rows)(const Token *, const float *rows, ptrdiff_t count, float *out);
+    void (*add_moments)(const float *frame, ptrdiff_t features, double weight, double *moments);
 } Loops;
 
 extern const Loops portable_loops, avx2_loops, avx512_loops;

@@ -38,21 +38,16 @@ static void fill_bits(Noise *noise, uint32_t *out, ptrdiff_t count) {
     }
 }
 
-/* Replaces random bits by -ln u, for u uniform on (0, 1] in 2^31 steps: u = m 2^e, and
- * ln m = 2 artanh((m - 1) / (m + 1)), here a least-squares fit good to 1e-7. Two short loops keep
- * the processor busier than one long one. */
+/* Replaces random bits by -ln u, for u uniform on (0, 1] in 2^31 steps. Two short loops keep the
+ * processor busier than one long one. */
 INLINE void exponentials(float *values, float *scratch, ptrdiff_t count) {
-    const uint32_t root_half = 0x3f3504f3;
     for (ptrdiff_t i = 0; i < count; i += FLOATS) {
-        vu u = bits_f(to_float((vi)(bits_f(load_f(values + i)) >> 1)) + 0.5f) - root_half;
-        vf m = from_bits_f((u & 0x7fffff) + root_half);
-        store_f(scratch + i, (m - 1.0f) / (m + 1.0f));
-        store_f(values + i, to_float(31 - ((vi)u >> 23)) * 0.69314718f);
+        vi e;
+        store_f(scratch + i, log_reduce(to_float((vi)(bits_f(load_f(values + i)) >> 1)) + 0.5f, &e));
+        store_f(values + i, to_float(31 - e) * 0.69314718f);
     }
-    for (ptrdiff_t i = 0; i < count; i += FLOATS) {
-        vf s = load_f(scratch + i), s2 = s * s;
-        store_f(values + i, load_f(values + i) - s * (2.000000836f + s2 * (0.666440893f + s2 * 0.415176465f)));
-    }
+    for (ptrdiff_t i = 0; i < count; i += FLOATS)
+        store_f(values + i, load_f(values + i) - twice_artanh(load_f(scratch + i)));
 }
 
 /* Two Gaussians from a squared radius and the top 16 bits: 14 for the angle to a quadrant's

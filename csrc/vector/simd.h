@@ -156,3 +156,24 @@ INLINE vf exp2_f(vf x) {
     sum = fma_f(fma_f(sum, rest, splat_f(6.931469487e-01f)), rest, splat_f(1.000000071e+00f));
     return from_bits_f(bits_f(sum) + (bits_f(shifted) << 23));
 }
+
+/* ln x for x = m 2^e, with m within a factor of root 2 of 1, is e ln 2 + 2 artanh s, where
+ * s = (m - 1) / (m + 1). The artanh is a least-squares fit, good to 1e-7. */
+INLINE vf log_reduce(vf x, vi *e) {
+    const uint32_t root_half = 0x3f3504f3;
+    vu u = bits_f(x) - root_half;
+    vf m = from_bits_f((u & 0x7fffff) + root_half);
+    *e = (vi)u >> 23;
+    return (m - 1.0f) / (m + 1.0f);
+}
+
+INLINE vf twice_artanh(vf s) {
+    vf s2 = s * s;
+    return s * (2.000000836f + s2 * (0.666440893f + s2 * 0.415176465f));
+}
+
+INLINE vf log_f(vf x) {
+    vi e;
+    vf s = log_reduce(x, &e);
+    return to_float(e) * 0.69314718f + twice_artanh(s);
+}
