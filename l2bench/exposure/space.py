@@ -1,20 +1,19 @@
 """A study's stimuli and exposure as arrays in one space: normalised cues, or frames."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
 
 from l2bench.arrays import Floats, Labels, Sounds
 from l2bench.cues.scales import Scale
-from l2bench.cues.talkers import Voice, measure_voice, measure_voices, remove_voices
+from l2bench.cues.talkers import Voice, covers, measure_voice, measure_voices, remove_voices
 from l2bench.errors import InputError
 from l2bench.exposure.languages import Languages
 from l2bench.exposure.tokens import Tokens
-from l2bench.study.frames import read_frames
 from l2bench.study.table import Table
 
 
@@ -122,18 +121,67 @@ class CueSpace:
 
 @dataclass(frozen=True)
 class FrameSpace:
+    """With `per_talker`, each feature is a z-score among its talker's frames in that language."""
+
     languages: Languages
+    per_talker: bool = False
 
     @cached_property
-    def _frames(self) -> dict[str, "pd.Series[Any]"]:
-        return read_frames(self.languages.study)
-
-    @property
     def stimuli(self) -> Sounds:
-        return self._frames["stimuli"].to_numpy()
+        return self._heard("stimuli")
 
     def recorded(self, language: str) -> Sounds:
-        return self._frames["exposure"][self.languages.recorded[language].index].to_numpy()
+        return self._exposure[(self.languages.study.exposure["language"] == language).to_numpy()]
 
     def drawn(self, language: str, per_category: int, rng: np.random.Generator) -> Tokens:
         raise InputError(f"An inventory has no frames. Give {language!r} exposure rows instead.")
+
+    @cached_property
+    def _exposure(self) -> Sounds:
+        return self._heard("exposure")
+
+    def _heard(self, name: str) -> Sounds:
+        study = self.languages.study
+        if not self.per_talker:
+            return study.frames[name]
+        rows, x = getattr(study, name), study.frames[name].copy()
+        table = Table(study.tables[name].source, rows)
+        keys = pd.DataFrame({k: table.labels(k, optional=True) for k in ("talker", "language")})
+        for own in keys.groupby(list(keys), observed=True).indices.values():
+            talker, language = keys.iloc[own[0]]
+            if not (sample := self._sample(talker, language, rows.iloc[own], x[own])):
+                table.fail(
+                    np.isin(np.arange(len(x)), own),
+                    "talker",
+                    f"{talker!r} has no exposure rows, and these sounds do not cover an inventory "
+                    "(going by column 'category'), so they cannot supply the mean that 'lobanov' "
+                    "needs. Add some, or use --normalise none",
+                )
+            frames = np.concatenate(sample, dtype=np.float64)
+            mean, sd = frames.mean(axis=0), frames.std(axis=0)
+            sd[sd <= 1e-9 * np.abs(mean)] = 1
+            for i in own:
+                x[i] = ((x[i] - mean) / sd).astype(np.float32)
+        return x
+
+    def _sample(self, talker: str, language: str, rows: pd.DataFrame, x: Sounds) -> list[Floats]:
+        """The talker's tokens in the exposure, else these if they cover an inventory."""
+        study = self.languages.study
+        own = study.exposure["talker"] == talker
+        if language:
+            own &= study.exposure["language"] == language
+        if own.any() and (talker or language):
+            return list(study.frames["exposure"][own.to_numpy()])
+        produced = {study.config.split(label)[1] for label in rows["category"]}
+        return list(x) if covers(produced, filter(None, self.languages.labels.values())) else []
+
+
+def frame_spaces(languages: Languages, methods: Sequence[str]) -> dict[str, FrameSpace]:
+    """By normalisation. Beside cues, one that is only for cues leaves the frames as they are."""
+    study = languages.study
+    if not study.has_frames:
+        return {}
+    usable = [name if name == "lobanov" else "hz" for name in methods]
+    if usable != list(methods) and not study.cues:
+        raise InputError("Recordings and feature matrices take --normalise none or lobanov.")
+    return {name: FrameSpace(languages, name == "lobanov") for name in usable}

@@ -1,18 +1,24 @@
 """A checked study, and how one is put together from its tables."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from l2bench.errors import InputError, listing
+from l2bench.arrays import Sounds
+from l2bench.errors import InputError, listing, unknown
 from l2bench.study.config import MAX_CATEGORIES, Config, validate
+from l2bench.study.frames import FRAME_COLUMNS as FRAME_COLUMNS
+from l2bench.study.frames import Source, frames_hash, locations, read_frames
 from l2bench.study.responses import OptionSet, check_responses
 from l2bench.study.table import Table
+from l2bench.study.textgrids import with_intervals
 
 # The columns by which each file's header is recognised.
 FILES = {
@@ -22,8 +28,9 @@ FILES = {
     "listeners": ("listener",),
     "talkers": ("talker",),
 }
-FRAME_COLUMNS = ("features",)
 _YES, _NO = ("1", "true", "yes", "y", "t", "x"), ("", "0", "false", "no", "n", "f")
+_NO_STIMULI = pd.DataFrame(columns=["stimulus", "talker", "category"], dtype=str).astype("category")
+_NO_RESPONSES = pd.DataFrame({"count": []})
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,6 +46,7 @@ class Study:
     tables: Mapping[str, Table]  # as they were read
     folder: Path = field(default_factory=Path)  # which the paths in the tables start from
     notes: tuple[str, ...] = ()
+    arrays: Mapping[str, ArrayLike] = field(default_factory=dict)  # in place of feature files
 
     @property
     def name(self) -> str:
@@ -56,6 +64,18 @@ class Study:
     def has_stand_ins(self) -> bool:
         return len(self.stimuli) > len(self.stimulus_ids)
 
+    @property
+    def has_frames(self) -> bool:
+        first = self.stimuli if len(self.stimuli) else self.exposure
+        return any(column in first for column in FRAME_COLUMNS)
+
+    @cached_property
+    def frames(self) -> dict[str, Sounds]:
+        """The frames of each row of the stimuli and of the exposure, computed on first use."""
+        sounds = {"stimuli": self.stimuli, "exposure": self.exposure}
+        tables = {k: Table(self.tables[k].source, rows) for k, rows in sounds.items() if len(rows)}
+        return read_frames(tables, Source(self.folder, self.arrays))
+
     def __repr__(self) -> str:
         return (
             f"<Study {self.name}: {len(self.config.groups)} group(s), "
@@ -64,54 +84,95 @@ class Study:
 
     def with_cues(self, cues: Sequence[str]) -> "Study":
         config = validate(Config, {**self.config.model_dump(), "cues": cues}, "--cues")
-        return assemble(config, self.tables, self.folder)
+        return assemble(config, self.tables, self.folder, arrays=self.arrays)
+
+    def learning(self, l1: str, l2: str) -> "Study":
+        """The exposure alone, for one group that has `l1` and learns `l2`."""
+        for name in {l1, l2} - set(self.config.spoken):
+            raise unknown(f"language of {self.name}:", name, self.config.spoken)
+        groups = {name: {"l1": name} for name in self.config.spoken}
+        groups[f"{l1} learning {l2}"] = {"l1": l1, "l2": l2}
+        settings = self.config.model_dump() | {"groups": groups}
+        return replace(
+            self,
+            config=validate(Config, settings, "The languages"),
+            stimuli=_NO_STIMULI,
+            responses=_NO_RESPONSES,
+            notes=(),
+        )
 
     def hashes(self) -> dict[str, str]:
-        """SHA-256 of the settings and of each table's checked contents."""
+        """SHA-256 of the settings and of each table's checked contents, and of the sounds' files."""
         frames = {name: getattr(self, name, table.frame) for name, table in self.tables.items()}
         contents = {"config": self.config.model_dump_json().encode()} | {
             name: repr(list(frame)).encode()
             + pd.util.hash_pandas_object(frame, index=False).to_numpy().tobytes()
             for name, frame in frames.items()
         }
-        return {name: sha256(content).hexdigest() for name, content in contents.items()}
+        hashes = {name: sha256(content).hexdigest() for name, content in contents.items()}
+        if self.has_frames:
+            source = Source(self.folder, self.arrays)
+            hashes["sounds"] = frames_hash([self.stimuli, self.exposure], source)
+        return hashes
 
 
-def make_study(settings: Mapping[str, Any], **tables: pd.DataFrame) -> Study:
-    """A study from what study.toml would hold, and a DataFrame for each of its files."""
+def make_study(
+    settings: Mapping[str, Any],
+    sounds: str | Path | Mapping[str, ArrayLike] = ".",
+    /,
+    **tables: pd.DataFrame,
+) -> Study:
+    """A study from what study.toml would hold, and a DataFrame for each of its files.
+
+    `sounds` is the folder that paths start from, or the arrays that the column `features` names.
+    """
     for name in tables.keys() - FILES.keys():
         raise InputError(f"A study has no table {name!r}. Its tables are {listing(FILES)}.")
     config = validate(Config, settings, "The study's settings")
-    return assemble(config, {name: Table.of(name, frame) for name, frame in tables.items()}, Path())
+    checked = {name: Table.of(name, frame) for name, frame in tables.items()}
+    if isinstance(sounds, Mapping):
+        return assemble(config, checked, Path(), arrays=sounds)
+    return assemble(config, checked, Path(sounds))
 
 
 def assemble(
-    config: Config, tables: Mapping[str, Table], folder: Path, notes: Sequence[str] = ()
+    config: Config,
+    tables: Mapping[str, Table],
+    folder: Path,
+    notes: Sequence[str] = (),
+    arrays: Mapping[str, ArrayLike] | None = None,
 ) -> Study:
-    for name in sorted({"stimuli", "responses"} - tables.keys()):
+    """A study with only exposure has no stimuli and no responses; it still has learning curves."""
+    is_heard = "exposure" not in tables or tables.keys() & {"stimuli", "responses"}
+    for name in sorted({"stimuli", "responses"} - tables.keys()) if is_heard else ():
         raise InputError(f"The study {config.name} has no {name}.csv. Add it.")
     notes = list(notes)
-    stimuli = _sounds(tables["stimuli"], config.cues, stimulus=tables["stimuli"].labels("stimulus"))
-    stimuli = stimuli.drop_duplicates().sort_values("stimulus", kind="stable")
+    sounds = {
+        name: with_intervals(tables[name], folder, config.encoding)
+        for name in ("stimuli", "exposure")
+        if name in tables
+    }
     listeners = _listeners(tables.get("listeners"))
-    responses, option_sets = check_responses(
-        tables["responses"],
-        config,
-        stimuli["stimulus"].cat.categories,
-        set(listeners["listener"][listeners["exclude"]]),
-        notes,
-    )
-    for group in config.groups.keys() - set(responses["group"].cat.categories):
-        notes.append(f"The group {group!r} has no responses.")
-    exposure = _exposure(tables.get("exposure"), config, notes)
-    return Study(
-        config, stimuli, responses, exposure, listeners, option_sets, tables, folder, tuple(notes)
-    )
+    stimuli, responses = _NO_STIMULI, _NO_RESPONSES
+    option_sets: tuple[OptionSet, ...] = ()
+    if is_heard:
+        ids = sounds["stimuli"].labels("stimulus")
+        stimuli = _sounds(sounds["stimuli"], config.cues, stimulus=ids)
+        stimuli = stimuli.drop_duplicates().sort_values("stimulus", kind="stable")
+        excluded = set(listeners["listener"][listeners["exclude"]])
+        responses, option_sets = check_responses(
+            tables["responses"], config, ids.cat.categories, excluded, notes
+        )
+        for group in config.groups.keys() - set(responses["group"].cat.categories):
+            notes.append(f"The group {group!r} has no responses.")
+    exposure = _exposure(sounds.get("exposure"), config, notes)
+    checked = stimuli, responses, exposure, listeners, option_sets
+    return Study(config, *checked, tables, folder, tuple(notes), arrays or {})
 
 
 def _sounds(table: Table, cues: Sequence[str], **columns: Any) -> pd.DataFrame:
     """The columns that stimuli and exposure share."""
-    paths = {name: table.labels(name) for name in FRAME_COLUMNS if name in table}
+    paths = locations(table)
     if not cues and not paths:
         raise InputError(
             f"{table.source} describes no sounds. List its cue columns in study.toml, as in "

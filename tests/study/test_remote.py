@@ -6,7 +6,7 @@ from threading import Thread
 
 import pytest
 
-from l2bench import InputError, fetch
+from l2bench import InputError, fetch, fetch_folder
 
 PATH, CONTENT = "lab/repo/c0ffee/vowel data.csv", b"a,b\n1,2\n"
 HASH = sha256(CONTENT).hexdigest()
@@ -56,3 +56,16 @@ def test_offline_says_what_to_do(cli):
         }
         done = cli("compare", "--study", "persson2025-natural", status=2, env=env)
     assert "Could not download" in done.stderr and "set L2BENCH_MIRROR" in done.stderr
+
+
+def test_one_hash_checks_every_file_of_a_folder(served, tmp_path):
+    folder, names = PATH.rpartition("/")[0], [served.name, "b.csv"]
+    listed = f"{sha256(b'b').hexdigest()}  b.csv\n{HASH}  {served.name}\n"
+    expected = sha256(listed.encode()).hexdigest()
+    (served.parent / "b.csv").write_bytes(b"altered")
+    with pytest.raises(InputError, match="hash differs"):
+        fetch_folder(folder, names, expected)
+    (served.parent / "b.csv").write_bytes(b"b")
+    assert (fetch_folder(folder, names, expected) / served.name).read_bytes() == CONTENT
+    served.unlink()
+    assert (fetch_folder(folder, names, expected) / "b.csv").read_bytes() == b"b"
