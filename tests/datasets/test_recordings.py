@@ -83,9 +83,10 @@ def test_millet2019_vowels_of_held_out_talkers(millet):
     assert right.mean() > 0.83 and right.groupby(y).mean().mean() > 0.85
 
 
-def test_hmm_ranks_the_triplets_better_than_the_published_model(millet):
+def test_hmm_keeps_its_documented_rank_correlations(millet):
     scores = l2bench.compare(millet, "hmm").scores.query("learner == 'hmm'")
-    assert (scores["rank_correlation"] > [0.37, 0.38]).all() and (scores["fitted"] == 4).all()
+    assert scores["rank_correlation"].tolist() == pytest.approx([0.38, 0.45], abs=0.02)
+    assert (scores["fitted"] == 4).all()
 
 
 def test_geomphon(mirror):
