@@ -12,12 +12,14 @@ KERNELS = {
     "beliefs": [],
     "gaussians": [],
     "gla": [],
+    "markov": [],
     "neighbours": [],
     "response": [],
     "parzen": [],
     "som": [],
     "tableaux": [],
     "tally": [],
+    "warping": [],
 }
 HEADERS = sorted(path.as_posix() for path in Path("csrc/vector").glob("*.h"))
 # Unfused arithmetic makes a seed learn the same grammar on every processor.
