@@ -28,8 +28,10 @@ if TYPE_CHECKING:
     from l2bench.report.recovery import Recovery as Recovery
     from l2bench.report.replay import Claim as Claim
     from l2bench.report.replay import Replay as Replay
+    from l2bench.study.features import with_deltas as with_deltas
     from l2bench.study.loading import load_study as load_study
     from l2bench.study.remote import fetch as fetch
+    from l2bench.study.remote import fetch_folder as fetch_folder
     from l2bench.study.study import Study as Study
     from l2bench.study.study import make_study as make_study
 
@@ -60,8 +62,10 @@ _HOMES = {
     "Crossing": "mapping.crossing",
     "hookimpl": "plugin.hooks",
     "Comparison": "report.comparison",
+    "with_deltas": "study.features",
     "load_study": "study.loading",
     "fetch": "study.remote",
+    "fetch_folder": "study.remote",
     "Study": "study.study",
     "make_study": "study.study",
 }

@@ -21,13 +21,15 @@ def l2bench_studies() -> dict[str, Any]:
         "hillenbrand1995": partial(_make, "hillenbrand1995", "study"),
         "parrish-continuum": partial(_make, "parrish", "study"),
         "kleinschmidt-vot": partial(_make, "kleinschmidt", "study"),
+        "millet2019": partial(_make, "millet2019", "study"),
+        "geomphon-vcv": partial(_make, "geomphon", "study"),
         "weiand2006": partial(_make, "weiand2006", "study"),
     }
 
 
 @hookimpl
 def l2bench_replays() -> dict[str, Any]:
-    names = ("weiand2006", "vanbalen2007")
+    names = ("weiand2006", "vanbalen2007", "gong2011")
     return {name: partial(_make, f"replays.{name}", "replay") for name in names}
 
 

@@ -83,6 +83,8 @@ class _Contest:
 
     def judge(self, material: Material) -> None:
         study = material.languages.study
+        if not len(study.responses):
+            raise InputError(f"{study.name} has no responses.csv to score. Add it, or use develop.")
         boards: dict[str, dict[str, Scoreboard]] = {}  # by group and phase, "" for all phases
         for arena in Arena.each(self.analysis, material):
             trials = arena.trials

@@ -7,10 +7,10 @@ from typing import Any, Self
 
 from l2bench.cues.scales import METHODS, Scale
 from l2bench.exposure.languages import Languages
-from l2bench.exposure.space import CueSpace, FrameSpace, Space
+from l2bench.exposure.space import CueSpace, Space, frame_spaces
 from l2bench.plots.labels import spellings
 from l2bench.study.config import Group
-from l2bench.study.study import FRAME_COLUMNS, Study
+from l2bench.study.study import Study
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,11 @@ class Material:
         """For learners that take cues or frames: the space of each normalisation."""
         languages, study = self.languages, self.languages.study
         methods = self.normalisations if study.cues else ()
-        has_frames = any(column in study.stimuli for column in FRAME_COLUMNS)
         return {
             "cues": {
                 m: CueSpace(languages, Scale(m, study.cues, study.config.units)) for m in methods
             },
-            "frames": {"": FrameSpace(languages)} if has_frames else {},
+            "frames": frame_spaces(languages, self.normalisations),
         }
 
     def record(self) -> dict[str, Any]:
@@ -49,7 +48,9 @@ class Material:
             "simulated": study.config.simulated,
             "stand_ins": study.has_stand_ins,
             "cues": study.cues,
-            "normalise": {name: METHODS[name].title for name in self.spaces["cues"]},
+            "normalise": {
+                name: METHODS[name].title for name in self.spaces["cues"] or self.spaces["frames"]
+            },
             "citations": [text for text in dict.fromkeys(citations) if text],
             "licence": study.config.licence,
             "hashes": study.hashes() | {f"inventory {k}": p.hash() for k, p in populations.items()},

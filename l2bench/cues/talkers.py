@@ -1,6 +1,6 @@
 """Talker normalisation: whose mean and spread are removed, and where they come from."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,6 +35,10 @@ def measure_voice(x: Floats, category: Labels, count: Floats) -> Voice:
     return Voice(mean, np.sqrt(weight @ (x - mean) ** 2))
 
 
+def covers(produced: set[str], inventories: Iterable[Collection[str]]) -> bool:
+    return any(len(produced.intersection(i)) >= COVERAGE * len(i) for i in inventories)
+
+
 def measure_voices(
     x: Floats,
     talker: Labels,
@@ -45,8 +49,7 @@ def measure_voices(
     """The voices of the talkers whose tokens cover one of the inventories."""
     voices = {}
     for name, rows in groups_of(talker).items():
-        produced = set(category[rows].tolist())
-        if any(len(produced.intersection(i)) >= COVERAGE * len(i) for i in inventories):
+        if covers(set(category[rows].tolist()), inventories):
             voices[name] = measure_voice(x[rows], category[rows], count[rows])
     return voices
 

@@ -11,3 +11,4 @@ class Tunable(NamedTuple):
     start: float
     per_cue: bool = False  # an array with one value for each cue
     in_training: bool = False  # it matters only to listeners who go through training
+    in_abx: bool = False  # it matters only to `dissimilarity`

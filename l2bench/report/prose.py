@@ -22,6 +22,8 @@ def describe_study(record: dict[str, Any]) -> Iterator[Block]:
         yield Paragraph("The stimuli are stand-ins: the cues of the sounds played are not known.")
     if record["cues"]:
         yield Paragraph(f"Cues: {_cues(record)}.")
+    elif record["normalise"]:
+        yield Paragraph(f"Frames: {'; '.join(record['normalise'].values())}.")
 
 
 def _learners(run: dict[str, Any], most: int | None) -> str:

@@ -59,9 +59,10 @@ class ListenerParameters:
         own, room = {}, MAX_FITTED - taken - len(biases)
         if folds.of_item.any():
             room = min(room, len(trials.units["item"].names) // STIMULI_EACH)
-        for name, (low, high, start, per_cue, in_training) in learner.tunable.items():
+        for name, (low, high, start, per_cue, in_training, in_abx) in learner.tunable.items():
             names = [f"{name}_{cue}" for cue in cues] if per_cue else [name]
-            if 0 < len(names) <= room and (len(trials.training) or not in_training):
+            matters = (len(trials.training) or not in_training) and (trials.is_abx or not in_abx)
+            if 0 < len(names) <= room and matters:
                 own[name], room = [Parameter(x, low, high, start) for x in names], room - len(names)
         return cls(
             own, frozenset(k for k, t in learner.tunable.items() if t.per_cue), biases, columns

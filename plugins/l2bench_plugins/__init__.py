@@ -4,7 +4,9 @@ from typing import Any
 
 from l2bench import hookimpl
 from l2bench_plugins import mappings
+from l2bench_plugins.dtw import TimeWarping
 from l2bench_plugins.exemplar import Exemplars
+from l2bench_plugins.hmm import PhoneModels
 from l2bench_plugins.ideal import IdealObserver
 from l2bench_plugins.knn import NearestNeighbours
 from l2bench_plugins.maxent import MaxEnt
@@ -29,6 +31,8 @@ def l2bench_learners() -> dict[str, Any]:
         "tdke": TDKE,
         "som": KohonenMap,
         "ot-warp": WarpingOT,
+        "hmm": PhoneModels,
+        "dtw": TimeWarping,
     }
 
 

@@ -12,8 +12,9 @@ from l2bench.exposure.languages import Languages
 from l2bench.exposure.space import FrameSpace
 from l2bench.plugin.registry import Registry
 from l2bench.study.textgrids import read_tiers
-from l2bench_datasets import espeak, geomphon, gong2011, millet2019
-from l2bench_datasets.gong2011_claims import claims
+from l2bench_datasets import geomphon, millet2019
+from l2bench_datasets.replays import espeak, gong2011
+from l2bench_datasets.replays.gong2011_claims import claims
 from l2bench_plugins.hmm import PhoneModels
 from tests.oracles.markov import random_model, vcv_corpus
 

@@ -11,8 +11,8 @@ import pandas as pd
 
 import l2bench
 from l2bench import InputError, Replay, Study
-from l2bench_datasets import espeak
-from l2bench_datasets.gong2011_claims import MARGIN, claims
+from l2bench_datasets.replays import espeak
+from l2bench_datasets.replays.gong2011_claims import MARGIN, claims
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
