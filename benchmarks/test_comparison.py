@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -20,6 +21,9 @@ def nearey(sounds):
     return logs.sub(
         logs.mean(axis=1).groupby(sounds["talker"]).transform("mean"), axis=0
     ).to_numpy()
+
+
+CORES = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
 
 
 def glue_script(study):
@@ -91,6 +95,31 @@ def test_default_command(race):
 
     peers = {"import pandas, scipy.stats": python("-c", "import pandas, scipy.stats")}
     done, _ = race(
-        "the default command", python("-m", "l2bench", "compare"), peers, 1 / 3, rounds=4
+        "the default command",
+        python("-m", "l2bench", "compare", "--no-cache"),
+        peers,
+        1 / 3,
+        rounds=4,
     )
     assert b"cutler2004" in done.stdout
+
+
+def test_two_cores(race):
+    """Whole commands, so starting the workers counts."""
+    if len(CORES) < 2:
+        pytest.skip("needs two cores")
+    os.sched_setaffinity(0, CORES)
+    command = [sys.executable, "-m", "l2bench", "develop", "--learners", "ot", "--no-cache"]
+    command += ["--set", "ot.replications=100000", "--set", "ot.chews=20", "--format", "csv"]
+
+    def sweep(jobs):
+        return subprocess.run([*command, "--jobs", jobs], capture_output=True, check=True).stdout
+
+    ours, answers = race(
+        "a long sweep, --jobs 2",
+        lambda: sweep("2"),
+        {"--jobs 1": lambda: sweep("1")},
+        1.7,
+        rounds=1,
+    )
+    assert ours == answers["--jobs 1"]

@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from l2bench import make_learner
+from l2bench import compare, make_learner
 from l2bench.authoring.workloads import grid
+from l2bench_datasets.replays.weiand2006 import PAPER_OT, design
 from tests.oracles import praat
 
 X, Y, STIMULI = grid(categories=26)
@@ -69,3 +70,35 @@ def test_probabilities(race, trained, title, goal):
     )
     errors, variance = answers["Praat"] - ours, ours * (1 - ours) / 100
     assert (errors**2).sum() == pytest.approx(variance.sum(), rel=0.25)
+
+
+def test_replay(race):
+    """All of the replay's comparison for ot. Praat is timed on a hundredth of one simulated
+    listener's steps in each group, with that group's grammar and pairs."""
+    study, samples = design(), []
+    for group in study.config.groups.values():
+        share = {group.l1: 1, group.l2: group.exposure / (1 - group.exposure) if group.l2 else 0}
+        rows = study.exposure.assign(
+            count=lambda t, s=share: t["count"] * t["language"].astype(str).map(s)
+        )
+        rows = rows[rows["count"] > 0]
+        labels, outputs = np.unique(
+            rows["language"].astype(str) + rows["category"].astype(str), return_inverse=True
+        )
+        steps = np.column_stack(
+            [np.unique(rows[cue], return_inverse=True)[1] for cue in study.cues]
+        ) + np.array([0, 14, 24])
+        start = np.full((27, len(labels)), 100.0)
+        samples.append((praat.grammar(start, steps), praat.pairs(steps, outputs, rows["count"])))
+
+    def peer():
+        for grammar, pairs in samples:
+            praat.learn(grammar, pairs, 1000, chews=10)
+
+    def ours():
+        return compare(study, "ot", mapping="table", parameters=PAPER_OT)
+
+    result, _ = race(
+        "OT in replay weiand2006", ours, {"Praat": peer}, 500, scale=100 * 10, rounds=1
+    )
+    assert result.scores.set_index(["learner", "group"])["explained"]["ot", "spanish"] > 0.9

@@ -17,6 +17,12 @@ LEARNERS = {
     "knn": ["tiny", "grid", "duplicated", "10-cues", "39-cues", "large"],
     "nb": ["tiny", "grid", "200-categories", "large"],
     "ot": ["tiny", "grid", "200-categories", "10-cues"],
+    "ideal": ["vowels", "10-cues"],
+    "exemplar": ["vowels"],
+    "maxent": ["vowels"],
+    "parzen": ["vowels", "one-cue"],
+    "tdke": ["one-cue"],
+    "som": ["vowels", "one-cue"],
 }
 
 

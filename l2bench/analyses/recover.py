@@ -1,17 +1,23 @@
 """Can this study tell these learners apart, and with how many listeners?"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import product
-from typing import Any, Unpack
+from typing import Any, Self, Unpack
+from uuid import uuid4
 
+import numpy as np
 import pandas as pd
 
 from l2bench.analyses.analysis import Analysis, RunOptions
 from l2bench.analyses.arena import Arena
 from l2bench.analyses.entries import Learners
-from l2bench.analyses.material import Material
+from l2bench.arrays import Floats
 from l2bench.errors import InputError
+from l2bench.learning.fingerprint import code_of, digest
+from l2bench.learning.job import Answers
+from l2bench.learning.runner import Runner
 from l2bench.mapping.crossing import MappingSpec
 from l2bench.report.recovery import Recovery
 from l2bench.scoring.held_out import Performance
@@ -20,7 +26,6 @@ from l2bench.statistics.scoreboard import Row, Scoreboard
 from l2bench.statistics.verdict import verdict
 from l2bench.study.loading import StudySource
 from l2bench.tasks.simulation import as_responses, simulate
-from l2bench.tasks.trials import Trials, trials_of
 
 MAX_LISTENERS = MAX_RUNS = 10_000
 
@@ -49,48 +54,104 @@ def recover(
         material, mappings = analysis.open(study, cues, normalise), analysis.mappings(mapping)
         rows = [
             row
-            for trials in trials_of(material.languages.study)
-            for row in _Rehearsal(analysis, material, trials, mappings).run(sizes, runs)
+            for arena in Arena.each(analysis, material)
+            for row in _rehearse(arena, mappings, sizes, runs)
         ]
     run = analysis.record(listeners=sizes, runs=runs, mapping=[m.name for m in mappings])
     return Recovery.of(run, pd.DataFrame(rows))
 
 
+def _learners(arena: Arena, mappings: Sequence[MappingSpec]) -> dict[str, Performance]:
+    found = arena.performances(mappings, "fitted", quietly=False)
+    return {name: one for name, one, _ in found if one.baseline_of is None}
+
+
+def _rehearse(
+    arena: Arena, mappings: Sequence[MappingSpec], sizes: Sequence[int | None], runs: int
+) -> Iterator[Row]:
+    analysis, trials = arena.analysis, arena.trials
+    # Under another seed, so that no learner is recognised by its own sampling noise.
+    apart = replace(analysis, seed=derive_seed(analysis.seed, "sources"))
+    sources = _learners(Arena.of(apart, arena.material, trials), mappings)
+    if len(sources) < 2:
+        too_few = InputError("Recovery needs at least two learners, as in --learners ot,nb.")
+        raise analysis.give_up() if analysis.failures else too_few
+    truths = {name: one.overall[0].predict(trials.guess) for name, one in sources.items()}
+    design, plan = (
+        _Design.of(arena, mappings, list(sources)),
+        list(product(sizes, sources, range(runs))),
+    )
+    jobs = (_Experiment(design, truths[source], size, source, run) for size, source, run in plan)
+    results = analysis.runner.run(f"{trials.name}: experiments", jobs, len(plan))
+    for (size, source, run), (scores,) in zip(plan, results, strict=True):
+        listeners = size or len(trials.listeners) // len(trials.titles) or None
+        where = {"study": analysis.studies[0]["name"], "group": trials.name, "listeners": listeners}
+        for learner, (log_likelihood, explained, won) in zip(sources, scores, strict=True):
+            if np.isnan(log_likelihood):
+                analysis.failures.append(f"The learner {learner} failed on simulated responses.")
+            yield {**where, "source": source, "run": run + 1, "learner": learner} | {
+                "log_likelihood": log_likelihood,
+                "explained": explained,
+                "winner": won == 1,
+            }
+
+
+@lru_cache(1)
+def _runner(design: str) -> Runner:
+    """A design's experiments in one process train each simulated listener once."""
+    return Runner()
+
+
 @dataclass(frozen=True)
-class _Rehearsal:
-    analysis: Analysis
-    material: Material
-    trials: Trials
+class _Design:
+    """What all experiments of one group share."""
+
+    arena: Arena
     mappings: Sequence[MappingSpec]
+    learners: Sequence[str]
+    key: str
+    code: str | None
+    token: str = field(default_factory=lambda: uuid4().hex)
 
-    def _learners(self, arena: Arena) -> dict[str, Performance]:
-        found = arena.performances(self.mappings, "fitted", quietly=False)
-        return {name: one for name, one, _ in found if one.baseline_of is None}
+    @classmethod
+    def of(cls, arena: Arena, mappings: Sequence[MappingSpec], learners: Sequence[str]) -> Self:
+        analysis, specs = arena.analysis, [entry.learner for entry in arena.analysis.entries]
+        codes = [*(spec.code for spec in specs), *(code_of(m.function, {}) for m in mappings)]
+        key = digest(
+            [analysis.seed, analysis.simulated_listeners, arena.trials.name, learners],
+            [analysis.studies, [spec.identity for spec in specs], [m.name for m in mappings]],
+        )
+        portable = replace(arena, analysis=replace(analysis, runner=Runner()))
+        return cls(portable, mappings, learners, key, digest(codes) if all(codes) else None)
 
-    def run(self, sizes: Sequence[int | None], runs: int) -> Iterator[Row]:
-        analysis, trials, study = self.analysis, self.trials, self.material.languages.study
-        # Under another seed, so that no learner is recognised by its own sampling noise.
-        apart = replace(analysis, seed=derive_seed(analysis.seed, "sources"))
-        real = Arena.of(apart, self.material, trials)
-        sources = self._learners(real)
-        if len(sources) < 2:
-            too_few = InputError("Recovery needs at least two learners, as in --learners ot,nb.")
-            raise analysis.give_up() if analysis.failures else too_few
-        experiments = list(product(sizes, sources, range(1, runs + 1)))
-        for done, (size, source, run) in enumerate(experiments, 1):
-            rng = generator(analysis.seed, study.name, trials.name, size, source, run)
-            answers = simulate(trials, sources[source].overall[0].predict(trials.guess), size, rng)
-            material = self.material
-            if real.folds.learns_listeners:
-                material = material.of_study(replace(study, responses=as_responses(answers)))
-            arena = Arena.of(analysis, material, answers)
-            board = Scoreboard.of(arena.folds, self._learners(arena), arena.seed)
-            scores = board.scores()
-            winner = verdict(scores, board.contrasts())[0]
-            where = {"study": study.name, "group": trials.name, "source": source, "run": run}
-            where["listeners"] = size or len(answers.listeners) // len(trials.titles) or None
-            for row in scores:
-                kept = {key: row[key] for key in ("learner", "log_likelihood", "explained")}
-                yield where | kept | {"winner": row["learner"] == winner}
-            if analysis.runner.progress:
-                analysis.runner.progress(f"{trials.name}: experiments", done, len(experiments))
+
+@dataclass(frozen=True)
+class _Experiment:
+    design: _Design
+    truth: Floats  # items x options
+    size: int | None
+    source: str
+    number: int
+
+    @property
+    def code(self) -> str | None:
+        return self.design.code
+
+    def key(self) -> str:
+        return digest(self.design.key, self.truth, self.size, self.source, self.number)
+
+    def run(self) -> Answers:
+        """Learners x (log likelihood, explained, whether it won)."""
+        design, real = self.design, self.design.arena
+        analysis = replace(real.analysis, runner=_runner(design.token), notes=[], failures=[])
+        rng, material = generator(real.seed, self.size, self.source, self.number), real.material
+        answers = simulate(real.trials, self.truth, self.size, rng)
+        if real.folds.learns_listeners:
+            study = replace(material.languages.study, responses=as_responses(answers))
+            material = material.of_study(study)
+        arena = Arena.of(analysis, material, answers)
+        board = Scoreboard.of(arena.folds, _learners(arena, design.mappings), arena.seed)
+        scores = board.scores()
+        winner = verdict(scores, board.contrasts())[0]
+        table = pd.DataFrame(scores).set_index("learner")[["log_likelihood", "explained"]]
+        return (table.assign(won=table.index == winner).reindex(list(design.learners)).to_numpy(float),)

@@ -24,7 +24,7 @@ def digest(*parts: object) -> str:
 
     def feed(value: Any) -> None:
         if isinstance(value, np.ndarray) and value.dtype != object:
-            state.update(f"{value.dtype}{value.shape}".encode())
+            state.update(f"{value.dtype.str}{value.shape}".encode())
             state.update(np.ascontiguousarray(value).ravel().view(np.uint8).data)
         elif is_dataclass(value):
             feed([type(value).__name__, *(getattr(value, field.name) for field in fields(value))])

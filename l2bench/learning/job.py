@@ -17,12 +17,29 @@ class Question(Protocol):
     def __call__(self, listener: Listener, /) -> Floats: ...
 
 
+class Work(Protocol):
+    """What the runner runs."""
+
+    @property
+    def code(self) -> str | None:
+        """A digest of the source that it depends on; None if that is unknown."""
+
+    def key(self) -> str:
+        """A digest of everything else that it depends on."""
+
+    def run(self) -> Answers: ...
+
+
 @dataclass(frozen=True)
 class Job:
     learner: LearnerSpec
     seed: int
     schedule: Schedule
     questions: tuple[Question, ...]
+
+    @property
+    def code(self) -> str | None:
+        return self.learner.code
 
     def key(self) -> str:
         return digest(self.learner.identity, self.seed, self.schedule, self.questions)
@@ -37,6 +54,5 @@ class Job:
         with blame(f"The learner {self.learner.name}"):
             return tuple(question(listener) for question in self.questions)
 
-
-def run_job(job: Job) -> Answers:
-    return job.ask(job.train())
+    def run(self) -> Answers:
+        return self.ask(self.train())

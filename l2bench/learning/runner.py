@@ -8,7 +8,7 @@ from l2bench.errors import InputError
 from l2bench.learning import workers
 from l2bench.learning.cache import Cache
 from l2bench.learning.fingerprint import digest
-from l2bench.learning.job import Answers, Job
+from l2bench.learning.job import Answers, Work
 
 # Told what is being worked on, how many of its jobs are done, and how many it has.
 Progress = Callable[[str, int, int], None]
@@ -28,16 +28,16 @@ class Runner:
         if self.cores < 1 and self.cores != -1:
             raise InputError("--jobs must be at least 1, or -1 for every core.")
 
-    def run(self, title: str, jobs: Iterable[Job], count: int) -> list[Answers]:
+    def run(self, title: str, jobs: Iterable[Work], count: int) -> list[Answers]:
         keys: list[str] = []
         started: dict[str, str | None] = {}  # with its name in the cache, if it may have one
 
-        def missing() -> Iterator[tuple[str, Job]]:
+        def missing() -> Iterator[tuple[str, Work]]:
             for job in jobs:
                 keys.append(key := job.key())
                 if key in self._memory or key in started:
                     continue
-                name = digest(key, job.learner.code) if self.cache and job.learner.code else None
+                name = digest(key, job.code) if self.cache and job.code else None
                 if self.cache and name and (found := self.cache.get(name)):
                     self._memory[key] = found
                 else:
@@ -55,7 +55,7 @@ class Runner:
         return results
 
     def _dispatch(
-        self, jobs: Iterator[tuple[str, Job]], count: int
+        self, jobs: Iterator[tuple[str, Work]], count: int
     ) -> Iterator[tuple[str, Answers]]:
         if self.scheduler:
             self._client = self._client or workers.connect(self.scheduler)

@@ -9,9 +9,9 @@ from typing import Any
 from threadpoolctl import ThreadpoolController
 
 from l2bench.errors import InputError, blame
-from l2bench.learning.job import Answers, Job, run_job
+from l2bench.learning.job import Answers, Work
 
-Keyed = tuple[str, Job]
+Keyed = tuple[str, Work]
 
 
 @contextmanager
@@ -28,11 +28,11 @@ def _thread_pools() -> ThreadpoolController:
 
 def _work(keyed: Keyed) -> tuple[str, Answers]:
     with one_thread():
-        return keyed[0], run_job(keyed[1])
+        return keyed[0], keyed[1].run()
 
 
 def here(jobs: Iterable[Keyed]) -> Iterator[tuple[str, Answers]]:
-    return ((key, run_job(job)) for key, job in jobs)
+    return ((key, job.run()) for key, job in jobs)
 
 
 def on_cores(jobs: Iterable[Keyed], workers: int) -> Iterator[tuple[str, Answers]]:

@@ -77,6 +77,10 @@ class Contestant:
         return [self._respond(choice, estimates) for choice in self._left_out[key]]
 
     @property
+    def is_tuned(self) -> bool:
+        return bool(self._parameters.own)
+
+    @property
     def _is_probability(self) -> bool:
         return self.meanings is not None and self.cohort.learner.untrained.names_categories
 

@@ -58,7 +58,7 @@ def cross_validate(
 
 def perform(contestant: Contestant) -> Performance:
     folds, cohort = contestant.folds, contestant.cohort
-    if not cohort.learner.tunable:
+    if not contestant.is_tuned:
         sources = [
             withheld for split in (*folds.splits, Split()) for withheld in folds.sources(split)
         ]

@@ -141,3 +141,19 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(lab, cluster):
     assert set(trained) <= {str(worker.pid) for worker in workers} and len(trained) > 10
     assert sorted(str(worker.poll()) for worker in workers) == ["-9", "None"]
     assert scores == lab("--no-cache")[0]
+
+
+def test_recovery_is_cached_and_the_same_on_any_number_of_cores(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(PLUGIN)
+    simulated.write(tmp_path / "toy", **simulated.tables())
+    command = (
+        "recover --study toy --plugin mine.py --learners mine,nb --runs 2 --format json --detail"
+    )
+    env = {"LOG": str(log := tmp_path / "log"), "L2BENCH_CACHE": str(tmp_path / "cache")}
+    found = []
+    for extra in ("--jobs 2", "--no-cache", ""):
+        log.write_text("")
+        found.append(
+            json.loads(cli(*command.split(), *extra.split(), env=env).stdout)["experiments"]
+        )
+    assert found[0] == found[1] == found[2] and log.read_text() == ""

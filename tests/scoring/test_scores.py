@@ -128,5 +128,7 @@ def test_a_group_with_one_response_is_left_out_with_a_note():
     parts = simulated.tables()
     parts["responses"].loc[0, ["group", "listener"]] = "dropout"
     groups = {name: {"l1": "xx"} for name in ("native", "dropout")}
-    result = compare(make_study(simulated.settings(groups=groups), **parts), "nb")
+    result = compare(
+        make_study(simulated.settings(groups=groups, options=list("aeiu")), **parts), "nb"
+    )
     assert set(result.scores["group"]) == {"native"} and "left out" in " ".join(result.notes)
