@@ -69,6 +69,9 @@ cdef extern from "vector/loops.h" nogil:
         const double *log_weight
         ptrdiff_t count, cues
         double negligible
+        const double *boxes
+        double *bounds
+        ptrdiff_t stride
 
     ctypedef struct Map:
         double *planes
@@ -88,9 +91,9 @@ cdef extern from "vector/loops.h" nogil:
         int (*search_panels)(const Memory *, const double *, ptrdiff_t, double *) noexcept nogil
         void (*log_posteriors)(const Gaussians *, const double *, ptrdiff_t, double *) noexcept nogil
         void (*powers)(const double *, double, ptrdiff_t, double *) noexcept nogil
-        double (*log_kernel_sum)(const Kernels *, const double *, ptrdiff_t) noexcept nogil
+        double (*log_kernel_sum)(const Kernels *, const double *) noexcept nogil
         ptrdiff_t (*map_winner)(const Map *, const double *) noexcept nogil
-        void (*map_update)(const Map *, const double *, ptrdiff_t, double, double) noexcept nogil
+        void (*map_step)(const Map *, const double *, double, double) noexcept nogil
         void (*score_gaussians)(const Token *, const float *, const int32_t *, ptrdiff_t, float *) noexcept nogil
         void (*log_sum_rows)(const Token *, const float *, ptrdiff_t, float *) noexcept nogil
         void (*add_moments)(const float *, ptrdiff_t, double, double *) noexcept nogil

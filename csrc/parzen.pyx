@@ -3,11 +3,24 @@
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport M_LN2, M_PI, log, log2, sqrt
 from libc.stdint cimport int32_t
-from loops cimport PARZEN_BLOCK, Kernels, Loops, loops_in
+from loops cimport PARZEN_BLOCK, WIDEST, Kernels, Loops, loops_in
 
 import numpy as np
 
 from l2bench._kernels import isa
+
+
+cdef _tiled(tokens):
+    """An order in which each block is compact: strips along the first cue, sorted by the second.
+
+    The last block is filled up with repeats of a token, counted from the end.
+    """
+    cdef Py_ssize_t count = len(tokens), width = PARZEN_BLOCK * <Py_ssize_t> sqrt(count // PARZEN_BLOCK)
+    order = np.argsort(tokens[:, 0]) if count > PARZEN_BLOCK else np.arange(count)
+    if tokens.shape[1] > 1 and width > PARZEN_BLOCK:
+        strips = order[: count // width * width].reshape(-1, width)
+        strips[:] = np.take_along_axis(strips, np.take(tokens[:, 1], strips).argsort(), 1)
+    return np.append(order, np.full(PARZEN_BLOCK - 1 - (count - 1) % PARZEN_BLOCK, order[count - 1] - count))
 
 
 def log_density(
@@ -24,28 +37,65 @@ def log_density(
     if not (np.min(weight) > 0 and heaviest < 1e300):
         raise ValueError("weights must be positive and finite")
     cdef double scale = sqrt(0.5 / M_LN2)  # so that the kernel is 2^-(distance^2)
-    order = np.argsort(tokens[:, 0])
-    packed = np.empty((cues + 1, (count + PARZEN_BLOCK - 1) // PARZEN_BLOCK * PARZEN_BLOCK))
-    packed[:cues, :count] = np.take(tokens, order, axis=0).T * scale
-    packed[cues, :count] = np.log2(np.take(weight, order) / heaviest)
-    packed[:cues, count:], packed[cues, count:] = packed[:cues, count - 1 : count], -np.inf
+    order = _tiled(np.asarray(tokens))
+    packed = np.empty((cues + 1, len(order)))
+    for i in range(cues):
+        packed[i] = np.take(tokens[:, i], order) * scale
+    packed[cues] = np.where(order >= 0, np.log2(np.take(weight, order) / heaviest), -np.inf)
+    blocks = packed[:cues].reshape(cues, -1, PARZEN_BLOCK)
+    extents = np.full((cues, 2, (blocks.shape[1] + WIDEST - 1) // WIDEST * WIDEST), np.inf)
+    extents[:, 0, : blocks.shape[1]], extents[:, 1, : blocks.shape[1]] = blocks.min(axis=2), blocks.max(axis=2)
     cdef const double[:, ::1] columns = packed, scaled = np.multiply(queries, scale)
-    cdef const Py_ssize_t[::1] block = packed[0, PARZEN_BLOCK::PARZEN_BLOCK].searchsorted(scaled[:, 0])
-    # All that is left out comes to less than 2^-24 of the sum.
-    cdef Kernels k = Kernels(&columns[0, 0], &columns[cues, 0], columns.shape[1], cues, 24 + log2(count))
+    cdef const double[:, :, ::1] boxes = extents
+    cdef double[::1] bounds = np.empty(boxes.shape[2])
+    # All that is left out comes to less than 2^-23 of the sum.
+    cdef Kernels k = Kernels(
+        &columns[0, 0], &columns[cues, 0], columns.shape[1], cues, 23 + log2(count),
+        &boxes[0, 0, 0], &bounds[0], boxes.shape[2],
+    )
     cdef const Loops *loops = loops_in(isa.loops)
     cdef double[::1] out = np.empty(queries.shape[0])
     cdef double constant = log(heaviest / np.sum(weight)) - cues * log(2 * M_PI) / 2
     for first in range(0, queries.shape[0], 64):
         with nogil:
             for i in range(first, min(first + 64, queries.shape[0])):
-                out[i] = M_LN2 * loops.log_kernel_sum(&k, &scaled[i, 0], block[i]) + constant
+                out[i] = M_LN2 * loops.log_kernel_sum(&k, &scaled[i, 0]) + constant
         PyErr_CheckSignals()
     return np.asarray(out)
 
 
+def summary(const double[:, ::1] tokens not None):
+    """Four rows, for each cue: the lowest value, the highest, the mean and the variance."""
+    cdef Py_ssize_t count = tokens.shape[0], cues = tokens.shape[1], cue, i, lane
+    if not tokens.size:
+        raise ValueError("needs at least one value")
+    cdef double[:, ::1] out = np.empty((4, cues))
+    cdef double low[4]
+    cdef double high[4]
+    cdef double sums[4]
+    cdef double squares[4]
+    cdef double origin, gap
+    with nogil:
+        for cue in range(cues):
+            origin = tokens[0, cue]
+            for lane in range(4):
+                low[lane] = high[lane] = sums[lane] = squares[lane] = 0
+            for i in range((count + 3) // 4):  # four lanes, so that no sum waits for the one before
+                for lane in range(4):
+                    gap = tokens[4 * i + lane if 4 * i + lane < count else 0, cue] - origin
+                    low[lane], high[lane] = min(low[lane], gap), max(high[lane], gap)
+                    sums[lane] += gap
+                    squares[lane] += gap * gap
+            gap = (sums[0] + sums[1] + sums[2] + sums[3]) / count
+            out[0, cue] = origin + min(low[0], low[1], low[2], low[3])
+            out[1, cue] = origin + max(high[0], high[1], high[2], high[3])
+            out[2, cue] = origin + gap
+            out[3, cue] = max((squares[0] + squares[1] + squares[2] + squares[3]) / count - gap * gap, 0)
+    return np.asarray(out)
+
+
 def binned(
-    const double[:, ::1] tokens not None, const double[::1] weight not None,
+    const double[:, ::1] tokens not None, const double[:] weight not None,
     const double[::1] low not None, const double[::1] step not None, Py_ssize_t size,
 ):
     """Shares each token's weight linearly among the corners of its cell, on a grid of `size`

@@ -20,7 +20,7 @@ cdef class _Map:
         if not (np.abs(nodes).max() < 1e100 and np.abs(tokens).max() < 1e100):
             raise ValueError("nodes and tokens must be finite")
         cdef Py_ssize_t stride = (rows * columns + WIDEST - 1) // WIDEST * WIDEST
-        storage = np.full((cues + 4, stride), 1e150)
+        storage = np.full((cues + 6, stride), 1e150)
         storage[:cues, : rows * columns] = np.reshape(nodes, (-1, cues)).T
         self.storage = storage
         self.c = Map(&self.storage[0, 0], &self.storage[cues, 0], rows, columns, cues, stride)
@@ -52,7 +52,6 @@ def train(
     if not (radius.shape[0] == rate.shape[0] and np.min(radius) > 1e-9 and 0 <= np.min(rate) <= np.max(rate) <= 1):
         raise ValueError("each step needs a positive radius, and a rate from 0 to 1")
     cdef const Loops *loops = loops_in(isa.loops)
-    cdef const double *token
     cdef Py_ssize_t first, step, at = 0
     cdef double[:, :, ::1] kept = np.empty((history * rate.shape[0] + 1, m.c.cues, m.c.stride))
     cdef size_t size = m.c.cues * m.c.stride * sizeof(double)
@@ -61,8 +60,7 @@ def train(
             for step in range(first, min(first + 4096, rate.shape[0])):
                 if history:
                     memcpy(&kept[step, 0, 0], m.c.planes, size)
-                token = &tokens[at, 0]
-                loops.map_update(&m.c, token, loops.map_winner(&m.c, token), radius[step], rate[step])
+                loops.map_step(&m.c, &tokens[at, 0], radius[step], rate[step])
                 at = at + 1 if at + 1 < tokens.shape[0] else 0
         PyErr_CheckSignals()
     memcpy(&kept[kept.shape[0] - 1, 0, 0], m.c.planes, size)

@@ -81,16 +81,19 @@ typedef struct {
     ptrdiff_t cues, components, stride;
 } Gaussians;
 
-/* Tokens sorted by their first cue, in units of the bandwidth; padded with weightless ones. */
+/* Tokens in compact blocks, in units of the bandwidth; padded with weightless ones. */
 typedef struct {
     const double *columns, *log_weight; /* cues x count, and count; log weights are at most 0 */
     ptrdiff_t count, cues;              /* count is a multiple of PARZEN_BLOCK */
-    double negligible;                  /* terms this far below the largest are left out */
+    double negligible;                  /* terms this far below the sum are left out */
+    const double *boxes;                /* cues x 2 x stride: each block's extent, padded with infinity */
+    double *bounds;                     /* scratch, one for each block */
+    ptrdiff_t stride;
 } Kernels;
 
 typedef struct {
     double *planes;  /* cues x stride, padded with a huge value */
-    double *scratch; /* 4 stride */
+    double *scratch; /* 6 stride */
     ptrdiff_t rows, columns, cues, stride;
 } Map;
 
@@ -111,9 +114,9 @@ typedef struct {
     int (*search_panels)(const Memory *, const double *queries, ptrdiff_t count, double *shares);
     void (*log_posteriors)(const Gaussians *, const double *points, ptrdiff_t count, double *out);
     void (*powers)(const double *x, double scale, ptrdiff_t count, double *out);
-    double (*log_kernel_sum)(const Kernels *, const double *query, ptrdiff_t nearest_block);
+    double (*log_kernel_sum)(const Kernels *, const double *query);
     ptrdiff_t (*map_winner)(const Map *, const double *token);
-    void (*map_update)(const Map *, const double *token, ptrdiff_t winner, double radius, double rate);
+    void (*map_step)(const Map *, const double *token, double radius, double rate);
     void (*score_gaussians)(const Token *, const float *packed, const int32_t *which,
                             ptrdiff_t count, float *rows);
     void (*log_sum_rows)(const Token *, const float *rows, ptrdiff_t count, float *out);

@@ -38,21 +38,19 @@ static ptrdiff_t map_winner(const Map *m, const double *token) {
     }
 }
 
-/* The neighbourhood is a product of one Gaussian down the rows and one along the columns. */
-INLINE void gaussian_line(double *out, ptrdiff_t count, ptrdiff_t centre, double factor) {
+/* The neighbourhood is a product of one Gaussian down the rows and one along the columns. Its
+ * line is made first, so that it does not have to wait for the winner. */
+static void map_step(const Map *map, const double *token, double radius, double rate) {
     static const double ramp[] = {0, 1, 2, 3, 4, 5, 6, 7};
-    for (ptrdiff_t i = 0; i < count; i += DOUBLES) {
-        vd gap = load_d(ramp) + (double)(i - centre);
-        store_d(out + i, exp_d(gap * gap * factor));
-    }
-}
-
-static void map_update(const Map *map, const double *token, ptrdiff_t winner, double radius, double rate) {
     const Map m = *map;
-    const ptrdiff_t nodes = m.rows * m.columns;
-    double *down = m.scratch, *along = down + m.stride, *pull = along + m.stride;
-    gaussian_line(down, m.rows, (int32_t)winner / (int32_t)m.columns, -0.5 / (radius * radius));
-    gaussian_line(along, m.columns, (int32_t)winner % (int32_t)m.columns, -0.5 / (radius * radius));
+    const ptrdiff_t nodes = m.rows * m.columns, side = m.rows > m.columns ? m.rows : m.columns;
+    double *line = m.scratch + m.stride, *pull = line + 3 * m.stride;
+    for (ptrdiff_t i = 0; i < 2 * side; i += DOUBLES) {
+        vd gap = load_d(ramp) + (double)(i - side);
+        store_d(line + i, exp_d(gap * gap * (-0.5 / (radius * radius))));
+    }
+    const int32_t winner = (int32_t)map_winner(map, token), columns = (int32_t)m.columns;
+    const double *down = line + side - winner / columns, *along = line + side - winner % columns;
     for (ptrdiff_t row = 0; row < m.rows; row++)
         for (ptrdiff_t i = 0; i < m.columns; i += DOUBLES)
             store_d(pull + row * m.columns + i, load_d(along + i) * (down[row] * rate));

@@ -4,6 +4,7 @@ from numpy.typing import NDArray
 def log_density(
     tokens: NDArray[np.float64], weight: NDArray[np.float64], queries: NDArray[np.float64]
 ) -> NDArray[np.float64]: ...
+def summary(tokens: NDArray[np.float64]) -> NDArray[np.float64]: ...
 def binned(
     tokens: NDArray[np.float64],
     weight: NDArray[np.float64],

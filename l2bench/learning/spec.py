@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import inf
 from pkgutil import resolve_name
 from typing import Any
@@ -15,6 +15,8 @@ from l2bench.learning.tunable import Tunable
 from l2bench.plugin.registry import Plugin, Registry
 from l2bench.seeds import derive_seed
 
+_signature = lru_cache(64)(inspect.signature)
+
 
 @dataclass(frozen=True)
 class LearnerSpec:
@@ -24,7 +26,7 @@ class LearnerSpec:
 
     @cached_property
     def accepted(self) -> Mapping[str, inspect.Parameter]:
-        return inspect.signature(self.factory).parameters
+        return _signature(self.factory).parameters
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -23,7 +23,7 @@ def gaussians(tokens: Tally) -> tuple[Floats, Floats, Floats]:
 def by_category(tokens: Tally) -> list[tuple[Floats, Floats]]:
     """Each category's tokens and their weights."""
     order, ends = np.argsort(tokens.category, kind="stable"), np.bincount(tokens.category).cumsum()
-    return [(tokens.x[rows], tokens.weight[rows]) for rows in np.split(order, ends[:-1])]
+    return [(tokens.x.take(rows, 0), tokens.weight[rows]) for rows in np.split(order, ends[:-1])]
 
 
 def scatters(tokens: Tally, mean: Floats) -> Floats:

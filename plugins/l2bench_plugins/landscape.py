@@ -26,8 +26,8 @@ def scott(variance: Floats, effective_size: Floats | float, unit: Floats) -> Flo
 
 def spread(x: Floats) -> Floats:
     """Each cue's SD, or 1 if it has none."""
-    sd = np.array([column.std() for column in x.T])
-    return np.where(sd > 1e-12 * np.abs(x[0]), sd, 1.0)
+    variance = parzen.summary(x)[3]
+    return np.sqrt(np.where(variance > 0, variance, 1.0))
 
 
 @lru_cache(4)

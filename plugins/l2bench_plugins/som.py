@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from l2bench._kernels import som
-from l2bench._kernels.tally import extent
+from l2bench._kernels.parzen import summary
+from l2bench._kernels.tally import extent, rescaled
 from l2bench_plugins.landscape import Landscape, scott, spread
 from l2bench_plugins.peaks import PeakListener
 from l2bench_plugins.tokens import Floats, cue_array, one_of, positive
@@ -44,7 +45,7 @@ class KohonenMap(PeakListener):
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         x = self._first(X)
         self._unit = spread(x)
-        x, wide = x / self._unit, max(self.size / 4, self.radius)
+        x, wide = rescaled(x, 0 * self._unit, self._unit), max(self.size / 4, self.radius)
         self._nodes = self._plane(x)
         if self.mode == "batch":
             self._batch(x, np.geomspace(wide, self.radius, self.epochs or 10))
@@ -56,8 +57,8 @@ class KohonenMap(PeakListener):
 
     def _plane(self, x: Floats) -> Floats:
         """Nodes spread over the two principal components, so that no seed is needed."""
-        mean = np.einsum("ij->j", x) / len(x)
-        variances, directions = np.linalg.eigh((x - mean).T @ (x - mean) / len(x))
+        gaps = rescaled(x, mean := summary(x)[2], np.ones(x.shape[1]))
+        variances, directions = np.linalg.eigh(gaps.T @ gaps / len(x))
         axes = (directions * np.sqrt(variances.clip(0))).T[::-1]
         line = np.linspace(-1, 1, self.size)[:, None]
         across = axes[1] if len(axes) > 1 else axes[0] / self.size

@@ -6,20 +6,25 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from l2bench._kernels.tally import extent
+from l2bench._kernels.parzen import summary
+from l2bench._kernels.tally import rescaled
 from l2bench_plugins.landscape import Landscape, scott, spread
 from l2bench_plugins.peaks import PeakListener
 from l2bench_plugins.tokens import Floats, positive
 
 
 @lru_cache(2)
-def _weights(first: int, sizes: range, steepness: float, warp: float) -> tuple[Floats, Floats]:
+def _weights(first: int, sizes: range, steepness: float, warp: float) -> tuple[Floats, ...]:
     """For memories of each size, the weights of the tokens from `first` on (0 if not yet heard),
-    and the sum of their squares."""
-    age = np.arange(first + 1, sizes[-1] + 1) / np.array(sizes)[:, None]
-    with np.errstate(under="ignore"):
-        weights = (age <= 1) / (1 + np.exp(steepness * (0.5 - np.minimum(age, 1) ** warp)))
-    return weights, np.einsum("ij,ij->i", weights, weights)
+    the sum of their squares, and their sum."""
+    age = np.arange(first + 1.0, sizes[-1] + 1) * (1 / np.array(sizes))[:, None]
+    weights = np.power(np.minimum(age, 1, out=age), warp, out=age)
+    weights *= -steepness
+    np.exp(weights + steepness / 2, out=weights)
+    np.reciprocal(weights + 1, out=weights)
+    for row, size in zip(weights, sizes, strict=True):
+        row[size - first :] = 0
+    return weights, np.vecdot(weights, weights), weights.sum(axis=1)
 
 
 class TDKE(PeakListener):
@@ -73,11 +78,12 @@ class TDKE(PeakListener):
         """The memory at each size. Old tokens all weigh the same, to 1e-7, and are summed once."""
         memory, floor = self._memory[: sizes[-1]], 1 / (1 + np.exp(self.r / 2))
         first = int((sizes[0] - 1) * (1e-7 / max(self.r, 1)) ** (1 / self.w))
-        weights, squares = _weights(first, sizes, self.r, self.w)
-        gaps = memory - memory[0]
-        old, new, total = gaps[:first], gaps[first:], weights.sum(axis=1) + floor * first
-        mean = (weights @ new + floor * np.einsum("ij->j", old)) / total[:, None]
-        square = (weights @ new**2 + floor * np.einsum("ij,ij->j", old, old)) / total[:, None]
+        weights, squares, sums = _weights(first, sizes, self.r, self.w)
+        low, high, centre, variance = summary(memory[: max(first, 1)])
+        new, total = rescaled(memory[first:], centre, np.ones(len(centre))), sums + floor * first
+        mean = weights @ new / total[:, None]
+        square = (weights @ new**2 + floor * first * variance) / total[:, None]
+        ends = summary(memory[first:])
         bandwidth = (
             np.full(mean.shape, float(self.bandwidth))
             if self.bandwidth
@@ -86,7 +92,7 @@ class TDKE(PeakListener):
         return Landscape.survey(
             ((memory[first:], row) for row in weights),
             bandwidth,
-            extent(memory),
+            (np.minimum(low, ends[0]), np.maximum(high, ends[1])),
             self.prominence,
-            (memory[:first], np.full(first, floor)),
+            (memory[:first], np.broadcast_to(floor, first)),
         )
