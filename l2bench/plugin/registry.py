@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, Literal, get_args
 
 import pluggy
@@ -30,6 +30,13 @@ class Offer:
     name: str
     origin: str
     value: Any
+
+    @property
+    def summary(self) -> str:
+        """The first line of its own docstring."""
+        own = getattr(self.value, "__dict__", {}).get("__doc__")
+        doc = self.value.__doc__ if isinstance(self.value, FunctionType) else own
+        return str(doc or "").strip().partition("\n")[0]
 
 
 @dataclass(frozen=True)
@@ -85,14 +92,22 @@ class Registry:
     def names(self, kind: Kind) -> list[str]:
         return sorted({offer.name for offer in self.offers if offer.kind == kind})
 
+    def _named(self, kind: Kind, name: str) -> list[Offer]:
+        return [offer for offer in self.offers if (offer.kind, offer.name) == (kind, name)]
+
+    def clash(self, kind: Kind, name: str) -> InputError | None:
+        if len(found := self._named(kind, name)) < 2:
+            return None
+        return InputError(
+            f"More than one plugin offers a {kind} named {name!r}: "
+            f"{listing(offer.origin for offer in found)}. Rename or uninstall one; an installed "
+            "plugin needs no --plugin."
+        )
+
     def get(self, kind: Kind, name: str) -> Any:
-        found = [offer for offer in self.offers if (offer.kind, offer.name) == (kind, name)]
-        if len(found) > 1:
-            raise InputError(
-                f"More than one plugin offers a {kind} named {name!r}: "
-                f"{listing(offer.origin for offer in found)}. Rename or uninstall one."
-            )
-        if found:
+        if error := self.clash(kind, name):
+            raise error
+        if found := self._named(kind, name):
             return found[0].value
         if self.broken:
             raise PluginError(

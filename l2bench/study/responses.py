@@ -17,6 +17,8 @@ from l2bench.study.table import Table, as_labels
 ABX = ("a", "b")
 OPTIONAL_LABELS = ("listener", "condition", "phase", "feedback", *ABX)
 TRAINING = "training"
+# What programs write for no response. Each may also be a label.
+NOTHING = ("?", "NA", "N/A", "NaN", "nan", "None", "null", "--undefined--")
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,9 @@ def check_responses(
     _check_listeners(table, frame)
     _settle_abx(table, frame)
     frame["option_set"], option_sets = _option_sets(table, frame, config)
+    inferred = {option for s in option_sets if not s.declared for option in s.options}
+    for label in sorted(inferred.intersection(NOTHING)):
+        notes.append(f"{label!r} counts as a response. If it stands for none, empty those cells.")
     return frame, option_sets
 
 

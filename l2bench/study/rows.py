@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from l2bench._kernels.tally import distinct
 from l2bench.arrays import Ints
-from l2bench.study.table import codes
 
 
 def number_rows(keys: pd.DataFrame) -> tuple[Ints, Ints]:
@@ -13,26 +13,26 @@ def number_rows(keys: pd.DataFrame) -> tuple[Ints, Ints]:
     size = 1
     for _, column in keys.items():
         if isinstance(column.dtype, pd.CategoricalDtype):
-            values, count = codes(column), len(column.cat.categories)
+            values, count = column.cat.codes.to_numpy(), len(column.cat.categories)
         elif column.dtype.kind in "ib" and len(keys) and 0 <= column.min() <= column.max() < 2**24:
-            values, count = column.to_numpy(np.intp), int(column.max()) + 1
+            values, count = column.to_numpy(), int(column.max()) + 1
         else:
-            values, distinct = pd.factorize(column, sort=True)
-            count = len(distinct)
-        if count > 1:
-            if size * count > 2**60:
-                number, size = _compact(number, size)
-            number, size = number * count + values, size * count
-    number, size = _compact(number, size)
-    first = np.empty(size, np.intp)
-    first[number[::-1]] = np.arange(len(number))[::-1]
-    return number, first
+            values, found = pd.factorize(column, sort=True)
+            count = len(found)
+        gaps = int(len(values) > 0 and values.min() < 0)  # empty cells have the code -1
+        if count + gaps > 1:
+            if size * (count + gaps) > 2**60:
+                number, first = _compact(number)
+                size = len(first)
+            number *= count + gaps
+            number += values
+            size *= count + gaps
+    return _compact(number)
 
 
-def _compact(number: Ints, size: int) -> tuple[Ints, int]:
-    if size > 8 * len(number):
-        distinct, number = np.unique(number, return_inverse=True)
-        return number, len(distinct)
-    used = np.zeros(size, bool)
-    used[number] = True
-    return (np.cumsum(used) - 1)[number], int(used.sum())
+def _compact(number: Ints) -> tuple[Ints, Ints]:
+    code, first = distinct(number)
+    order = np.argsort(number[first])
+    rank = np.empty(len(first), np.intp)
+    rank[order] = np.arange(len(first))
+    return rank.take(code), first[order].astype(np.intp)

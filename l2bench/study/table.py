@@ -1,7 +1,7 @@
 """A table that knows where it came from, so that every complaint names file, row and column."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, NoReturn, Self
 from unicodedata import normalize
 
@@ -11,6 +11,12 @@ import pandas as pd
 from l2bench.arrays import Bools, Floats, Ints
 from l2bench.errors import InputError, listing
 from l2bench.study.numbers import BadNumber, decimal_marks, parse_numbers
+
+# The columns that hold labels, however much these look like numbers.
+LABELS = (
+    *("group", "stimulus", "response", "options", "talker", "category"),
+    *("listener", "condition", "phase", "feedback", "a", "b"),
+)
 
 
 def clean_label(value: object) -> str:
@@ -31,14 +37,17 @@ def codes(column: "pd.Series[Any]") -> Ints:
 def as_labels(column: "pd.Series[Any]") -> "pd.Series[str]":
     """A categorical of clean text, in sorted order, with "" for an empty cell."""
     column = column.astype("category")
-    raw = column.cat.codes.to_numpy()
-    names = [clean_label(value) for value in column.cat.categories] + [""]
+    raw, given = column.cat.codes.to_numpy(), column.cat.categories.tolist()
+    names = [*map(clean_label, given), ""]
     used = np.zeros(len(names), bool)
-    used[raw] = True
+    used[raw[:50_000].astype(np.intp)] = True
+    if not used[:-1].all() or (len(raw) and raw.min() < 0):
+        used[raw.astype(np.intp)] = True
     kept = sorted({name for name, is_used in zip(names, used, strict=True) if is_used})
-    renumber = pd.Index(kept).get_indexer(pd.Index(names)).astype(np.int32)
-    values = pd.Categorical.from_codes(renumber[raw], pd.Index(kept, dtype=str), validate=False)
-    return pd.Series(values, index=column.index, name=column.name)
+    if kept != given:
+        raw = pd.Index(kept).get_indexer(pd.Index(names)).astype(np.int32).take(raw)
+    values = pd.Categorical.from_codes(raw, pd.Index(kept, dtype=str), validate=False)
+    return pd.Series(values, index=column.index, name=column.name, copy=False)
 
 
 @dataclass(frozen=True)
@@ -46,6 +55,8 @@ class Table:
     source: str
     frame: pd.DataFrame  # indexed by the row numbers that the user sees
     usual_mark: str | None = None  # the decimal mark that goes with the file's separator
+    kind: str = ""  # of file
+    spelled: Mapping[str, str] = field(default_factory=dict)  # the user's names of columns
 
     @classmethod
     def of(cls, source: str, frame: pd.DataFrame) -> Self:
@@ -67,13 +78,14 @@ class Table:
         if missing := [column for column in columns if column not in self]:
             raise InputError(
                 f"{self.source} has no column {missing[0]!r}. Add it, or rename one of: "
-                f"{listing(self.frame.columns)}."
+                f"{listing(self.spelled.get(name, name) for name in self.frame.columns)}."
             )
 
     def fail(self, bad: "Bools | pd.Series[bool]", column: str, problem: str) -> NoReturn:
         rows = self.frame.index[np.asarray(bad)]
         others = f" (and {len(rows) - 1:,} more)" if len(rows) > 1 else ""
-        raise InputError(f"{self.source}, row {rows[0]}{others}, column {column!r}: {problem}.")
+        name = self.spelled.get(column, column)
+        raise InputError(f"{self.source}, row {rows[0]}{others}, column {name!r}: {problem}.")
 
     def check(self, bad: "Bools | pd.Series[bool]", column: str, problem: str) -> None:
         """Complains about the first bad row; {} in the problem stands for its cell."""
@@ -124,8 +136,8 @@ class Table:
     def _marks(self) -> set[str]:
         texts = (
             str(text)
-            for _, cells in self.frame.items()
-            if isinstance(cells.dtype, pd.CategoricalDtype)
+            for name, cells in self.frame.items()
+            if isinstance(cells.dtype, pd.CategoricalDtype) and name not in LABELS
             for text in cells.cat.categories[:1000]
         )
         return decimal_marks(texts) or set(self.usual_mark or "")
