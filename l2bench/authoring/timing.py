@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from l2bench.analyses.entries import names
-from l2bench.authoring.workloads import WORKLOADS, Workload
+from l2bench.authoring.workloads import WORKLOADS, Workload, as_frames
 from l2bench.errors import InputError, blame, unknown
 from l2bench.exposure.tokens import Tokens
 from l2bench.learning.adapter import Listener
@@ -52,7 +52,9 @@ def time_learner(
     yardstick = partial(np.sort, np.random.default_rng(0).random(50_000), kind="stable")
     rows: list[dict[str, Any]] = []
     for workload in chosen:
-        data = WORKLOADS[workload]()
+        x, y, queries = WORKLOADS[workload]()
+        cues = slice(getattr(spec.example, "max_cues", None))
+        data = Workload(x[:, cues], y, queries[:, cues])
         with blame(f"The learner {name}"):
             seconds, unit = _fastest([fit_and_predict(spec, data), yardstick])
         ratio = seconds / unit / before.get(workload, np.nan)
@@ -82,9 +84,7 @@ def fit_and_predict(spec: LearnerSpec, data: Workload) -> Callable[[], object]:
     """Through the adapter, as in a comparison. A learner of sequences gets five equal frames."""
     x, queries = data.x, data.queries
     if spec.takes == "frames":
-        x, queries = (
-            pd.Series(list(rows[:, None].repeat(5, axis=1))).to_numpy() for rows in (x, queries)
-        )
+        x, queries = as_frames(x), as_frames(queries)
     tokens = Tokens(x, data.y.astype(str), np.ones(len(x)))
     categories = np.unique(tokens.label).tolist()
 

@@ -40,6 +40,14 @@ def grid(categories: int = 12, responses: int = 50) -> Workload:
     return Workload(x, ((heard[:, None] - prototypes) ** 2).sum(axis=2).argmin(axis=1), stimuli)
 
 
+def as_frames(x: NDArray[np.float64], frames: int = 5, noise: float = 0) -> NDArray[Any]:
+    """For learners of sequences: each token as so many frames around its cues."""
+    rng, sounds = np.random.default_rng(0), np.empty(len(x), object)
+    for i, cues in enumerate(x):
+        sounds[i] = cues + noise * rng.standard_normal((frames, len(cues)))
+    return sounds
+
+
 # Roughly from light to heavy.
 WORKLOADS: dict[str, Callable[[], Workload]] = {
     "tiny": partial(clouds, 20, 5, 2, 2),
