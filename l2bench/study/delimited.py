@@ -6,20 +6,23 @@ import re
 import warnings
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from l2bench.errors import InputError
-from l2bench.study.table import Table, clean_label, clean_name
+from l2bench.study.table import Table, clean_label, clean_name, recoded
 
 TITLE_ROWS = 100  # in which the header is sought
 SAMPLE = 1000  # rows from which the columns are sized up
 KINDS = {",": "CSV", ";": "CSV", "\t": "tab-separated"}
 # The apostrophe with which l2bench keeps a spreadsheet from running a label such as @U.
 _SHIELD = re.compile(r"^'(?='*[=+\-@].)")
+# A first row of this keeps pandas from reading labels such as 007 as numbers.
+_GUARD = "\x7ftext"
+_PLAIN = re.compile(r"-?\d+(\.\d+)?")
 
 
 def delimited_cells(
@@ -33,12 +36,8 @@ def delimited_cells(
         raise InputError(f"{source} is not a table: {error}.") from error
     if head is None:
         raise InputError(f"{source} is empty. It needs a header row and data.")
-    names = [name.lower() for name in head.names]
-    measured = _measurements(names, head.rows) - {*expected, *text}
-    width = max(map(len, [names, *head.rows]))
-    as_text = [i >= len(names) or names[i] not in measured for i in range(width)]
-    # A first row of text keeps pandas from reading labels such as 007 as numbers.
-    guard = head.separator.join("text" if is_text else "0" for is_text in as_text)
+    kinds = _column_kinds(head, {*expected, *text})
+    guard = head.separator.join("0" if kind == "number" else _GUARD for kind in kinds)
     body: Any = _Body(f"{guard}\n".encode(), content, len(start[: head.end].encode()))
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
@@ -46,19 +45,26 @@ def delimited_cells(
                 body,
                 sep=head.separator,
                 header=None,
-                dtype={i: "category" for i in range(width) if as_text[i]},
-                na_filter=False,
+                dtype={i: kind for i, kind in enumerate(kinds) if kind != "number"},
+                na_values={i: [""] for i, kind in enumerate(kinds) if kind == "number"},
+                keep_default_na=False,
                 skip_blank_lines=False,
-                skipinitialspace=True,
+                # It is slow, and matters only before a quote: cells are stripped anyway.
+                skipinitialspace=b" " in content and b' "' in content,
             )
     except pd.errors.ParserError as error:
         raise InputError(f"{source}{_explain(str(error), head.row)}") from error
-    frame.index = pd.RangeIndex(head.row, head.row + len(frame))
-    for i, cells in frame.select_dtypes("category").items():
-        if cells.cat.categories.str.startswith("'").any():
-            frame[i] = cells.map(lambda cell: _SHIELD.sub("", cell)).astype("category")
-    table = _name_columns(source, frame.iloc[1:], [_SHIELD.sub("", name) for name in head.names])
+    frame = frame.set_axis(pd.RangeIndex(head.row, head.row + len(frame))).iloc[1:]
+    columns = {i: _labels(x) if x.dtype == "category" else x for i, x in frame.items()}
+    header = [_SHIELD.sub("", name) for name in head.names]
+    table = _name_columns(source, pd.DataFrame(columns, copy=False), header)
     return Table(source, table.frame, "," if head.separator == ";" else None, KINDS[head.separator])
+
+
+def _labels(cells: "pd.Series[str]") -> "pd.Series[str]":
+    given = cells.cat.categories.tolist()
+    names = [clean_label(_SHIELD.sub("", name)) for name in given]
+    return recoded(cells, names, (name != _GUARD for name in given))
 
 
 class _Body:
@@ -106,18 +112,20 @@ def _find_header(text: str, expected: Collection[str]) -> _Header | None:
     return best
 
 
-def _measurements(header: list[str], rows: list[list[str]]) -> set[str]:
-    """The columns of a long table that hold mostly different, plain decimal numbers."""
-    if len(rows) < SAMPLE:
-        return set()
-    plain = re.compile(r"-?\d+(\.\d+)?")
-    return {
-        name
-        for name, cells in zip(header, zip(*rows[:-1], strict=False), strict=False)
-        if len(set(cells)) > 0.9 * len(cells)
-        and all(map(plain.fullmatch, cells))
-        and any(len(cell.partition(".")[2]) not in (0, 3) for cell in cells)
-    }
+def _column_kinds(head: _Header, labels: Collection[str]) -> list[str]:
+    """Categories, except for the columns of a long table whose cells are mostly different."""
+    kinds = ["category"] * max(map(len, [head.names, *head.rows]))
+    if len(head.rows) < SAMPLE:
+        return kinds
+    for i, (name, column) in enumerate(zip(head.names, zip_longest(*head.rows[:-1]), strict=False)):
+        cells = list(filter(None, column))
+        if name.lower() in labels or len(set(cells)) <= max(0.9 * len(cells), SAMPLE / 4):
+            continue
+        # With three decimals throughout, the point may be a thousands mark.
+        decimals = {len(cell.partition(".")[2]) for cell in cells}
+        is_number = all(map(_PLAIN.fullmatch, cells)) and decimals - {0, 3}
+        kinds[i] = "number" if is_number else "str"
+    return kinds
 
 
 def _explain(message: str, header_row: int) -> str:
@@ -143,16 +151,17 @@ def _name_columns(source: str, frame: pd.DataFrame, header: list[str]) -> Table:
             if not (blank := _equals(frame[i], "")).all():
                 raise InputError(f"{source}, row {frame.index[~blank][0]}: {_TOO_WIDE}.")
         elif header[i]:
-            empty &= empty.any() and _equals(frame[i], "")
-            repeated &= repeated.any() and _equals(frame[i], header[i].lower())
+            for rows, cell in ((empty, ""), (repeated, header[i].lower())):
+                if rows.any():
+                    rows &= _equals(frame[i], cell)
     table = Table(source, frame[named].set_axis([header[i] for i in named], axis=1))
     return table.where(~(empty | repeated))
 
 
 def _equals(cells: "pd.Series[Any]", name: str) -> Any:
     if cells.dtype.kind in "fiub":
-        return np.zeros(len(cells), bool)
+        return cells.isna().to_numpy() & (name == "")
     cells = cells.astype("category")
-    hits = np.array([*(clean_name(cell) == name for cell in cells.cat.categories), name == ""])
+    hits = np.array([*(clean_name(cell) == name for cell in cells.cat.categories.tolist()), not name])
     code = cells.cat.codes.to_numpy()
     return hits[code] if hits[:-1].any() else (code < 0) & hits[-1]

@@ -11,6 +11,7 @@ MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", ".", "-", "--und
 _SPACING = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 # 1,234 and 1.234 can be read both ways.
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+_PLAIN = re.compile(r"-?[0-9]+(\.([0-9]{1,2}|[0-9]{4,}))?")
 _STYLES = {
     ".": re.compile(r"[+-]?(\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?([eE][+-]?\d+)?"),
     ",": re.compile(r"[+-]?(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?([eE][+-]?\d+)?"),
@@ -42,6 +43,8 @@ def parse_numbers(texts: list[str], table_marks: Callable[[], set[str]]) -> Floa
 
     A value that can be read both ways follows its column or else its table.
     """
+    if all(map(_PLAIN.fullmatch, texts)):
+        return np.array(texts, np.float64)
     texts = [_tidy(text) for text in texts]
     unclear = [i for i, text in enumerate(texts) if _EITHER.fullmatch(text)]
     marks = (decimal_marks(texts) or table_marks()) if unclear else set()

@@ -32,7 +32,7 @@ def read_bytes(path: Path) -> bytes:
 def _decode(path: Path, encoding: str | None) -> CharsetMatch:
     allowed = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
     match = from_bytes(read_bytes(path), cp_isolation=allowed, threshold=1.0).best()
-    if match is None or "\0" in str(match):
+    if match is None or (b"\0" in match.raw and "\0" in str(match)):
         raise InputError(
             f"{path} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
             "Save it as UTF-8 text (in Praat, 'Save as text file'), or name its encoding."

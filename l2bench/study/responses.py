@@ -37,19 +37,20 @@ def check_responses(
         notes.append(f"{len(excluded)} listener(s) marked 'exclude' are left out.")
     unanswered = table.labels("response", optional=True) == ""
     phase = table.labels("phase", optional=True)
-    is_training = phase.isin([name for name in phase.cat.categories if name.lower() == TRAINING])
+    is_training = (phase.cat.categories.str.lower() == TRAINING)[phase.cat.codes.to_numpy()]
     if skipped := int((unanswered & ~is_training).sum()):
         notes.append(f"{skipped:,} trial(s) without a response are skipped.")
     table = table.where(~unanswered | is_training)
     if "count" in table:
         table = table.where(table.counts() > 0)
-    if not len(table) or unanswered[table.frame.index].all():
+    responses = table.labels("response", optional=True)
+    if (responses == "").all():
         raise InputError(f"{table.source} has no responses to score.")
 
     frame = table.frame.assign(
         group=_groups(table, config),
         stimulus=table.labels("stimulus"),
-        response=table.labels("response", optional=True),
+        response=responses,
         count=table.counts(),
         **{name: table.labels(name, optional=True) for name in OPTIONAL_LABELS},
         **{n: table.numbers(n, optional=True) for n in ("trial", "rating") if n in table},
@@ -58,8 +59,9 @@ def check_responses(
         frame["phase"].map(lambda name: TRAINING if name.lower() == TRAINING else name)
     )
     for column in ("stimulus", *ABX):
-        known = frame[column].isin([*stimuli, ""])
-        table.check(~known, column, "{} is not in stimuli.csv. Add it there, or correct it here")
+        if len(strange := frame[column].cat.categories.difference([*stimuli.tolist(), ""])):
+            problem = "{} is not in stimuli.csv. Add it there, or correct it here"
+            table.check(frame[column].isin(strange), column, problem)
     _check_listeners(table, frame)
     _settle_abx(table, frame)
     frame["option_set"], option_sets = _option_sets(table, frame, config)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any, NoReturn, Self
 from unicodedata import normalize
 
@@ -36,16 +37,22 @@ def codes(column: "pd.Series[Any]") -> Ints:
 
 def as_labels(column: "pd.Series[Any]") -> "pd.Series[str]":
     """A categorical of clean text, in sorted order, with "" for an empty cell."""
-    column = column.astype("category")
-    raw, given = column.cat.codes.to_numpy(), column.cat.categories.tolist()
-    names = [*map(clean_label, given), ""]
-    used = np.zeros(len(names), bool)
-    used[raw[:50_000].astype(np.intp)] = True
+    column = column if column.dtype == "category" else column.astype("category")
+    raw = column.cat.codes.to_numpy()
+    used = np.zeros(len(column.cat.categories) + 1, bool)
+    used[raw[:: len(raw) // 20_000 | 1]] = True  # a sample most often shows them all
     if not used[:-1].all() or (len(raw) and raw.min() < 0):
-        used[raw.astype(np.intp)] = True
-    kept = sorted({name for name, is_used in zip(names, used, strict=True) if is_used})
+        used[raw] = True
+    return recoded(column, [*map(clean_label, column.cat.categories.tolist()), ""], used)
+
+
+def recoded(column: "pd.Series[Any]", names: list[str], used: Iterable[bool]) -> "pd.Series[str]":
+    """With a new name for each category, and only those in use."""
+    raw, given = column.cat.codes.to_numpy(), column.cat.categories.tolist()
+    kept = sorted(set(compress(names, used)))
     if kept != given:
-        raw = pd.Index(kept).get_indexer(pd.Index(names)).astype(np.int32).take(raw)
+        code = pd.Index(kept).get_indexer(pd.Index(names))
+        raw = code.astype(raw.dtype if len(kept) <= len(given) else np.int32).take(raw)
     values = pd.Categorical.from_codes(raw, pd.Index(kept, dtype=str), validate=False)
     return pd.Series(values, index=column.index, name=column.name, copy=False)
 
@@ -101,7 +108,7 @@ class Table:
         labels = as_labels(self.frame[column])
         if not optional:
             self.check(labels == "", column, "the cell is empty. Fill it in or delete the row")
-        if broken := [name for name in labels.cat.categories if "\n" in name]:
+        if broken := [name for name in labels.cat.categories.tolist() if "\n" in name]:
             problem = 'the cell runs over several lines. Look for a stray " in it'
             self.fail(labels.isin(broken), column, problem)
         return labels
@@ -115,7 +122,7 @@ class Table:
         else:
             texts = as_labels(cells)
             try:
-                values = parse_numbers(list(texts.cat.categories), self._marks)[codes(texts)]
+                values = parse_numbers(texts.cat.categories.tolist(), self._marks)[codes(texts)]
             except BadNumber as error:
                 self.fail(codes(texts) == error.index, column, str(error))
         self.check(np.isinf(values), column, "{} is not finite. Correct it or delete the row")

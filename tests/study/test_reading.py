@@ -40,6 +40,7 @@ def read(tmp_path, content, encoding=None):
         CLEAN.replace("stimulus,f1", " Stimulus,F1 "),
         CLEAN.replace("s2", "stimulus,f1,response\ns2"),
         CLEAN.rstrip(),
+        CLEAN.replace(",æ", ', "æ"'),
         normalize("NFD", CLEAN),
         "Vowel test, May; room 2, left, right, centre\n\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),
@@ -103,6 +104,28 @@ def test_a_long_table_keeps_labels_and_reports_a_late_typo(tmp_path):
     assert (table.numbers("f1") == values).all() and table.labels("stimulus").iloc[7] == "00007"
     with pytest.raises(InputError, match="row 5003, column 'f1': 'x' is not"):
         read(tmp_path, text + "\ns,x,a\n").numbers("f1")
+
+
+def test_ids_stay_text_in_every_chunk_of_a_very_long_table(tmp_path):
+    table = read(tmp_path, "stimulus,response\n" + "007,1\n" * 600_000 + "7,1.0\n")
+    assert list(table.frame["stimulus"].cat.categories) == ["007", "7"]
+    assert list(table.frame["response"].cat.categories) == ["1", "1.0"]
+
+
+def test_a_long_table_may_have_gaps_and_empty_rows(tmp_path):
+    rows = [f"s,{i / 16 if i % 5 else ''},a,t{i}\n" for i in range(3000)]
+    table = read(tmp_path, "stimulus,f1,response,time\n" + "".join(rows) + "\n,,,\n")
+    expected = np.where(np.arange(3000) % 5, np.arange(3000) / 16, np.nan)
+    np.testing.assert_equal(table.numbers("f1", optional=True), expected)
+
+
+def test_short_rows_have_empty_cells(tmp_path):
+    table = read(tmp_path, "stimulus,response\ns1,a\ns2\n\ns3,b\n")
+    assert list(table.labels("response", optional=True)) == ["a", "", "b"]
+
+
+def test_a_label_with_a_comma_sets_no_decimal_mark(tmp_path):
+    assert list(read(tmp_path, 'stimulus,f1,response\n"1,2",3.456,a\n').numbers("f1")) == [3.456]
 
 
 @given(
