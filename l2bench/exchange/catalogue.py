@@ -16,6 +16,8 @@ from l2bench.report.sheet import Block, Heading, Paragraph, Sheet, text
 from l2bench.study.loading import StudySource, open_study
 from l2bench.study.study import Study
 
+_COUNTED = ["group", "listener", "stimulus", "response", "count", "option_set"]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Summary:
@@ -37,7 +39,8 @@ class Summary:
             for group, rows in self.responses.groupby("group", sort=False)
         ]
         yield _sheet("Groups", self.groups, labels=3)
-        yield Sheet("Responses", ["group", "options"], chosen, labels=2)
+        if chosen:
+            yield Sheet("Responses", ["group", "options"], chosen, labels=2)
         if len(self.cues):
             yield _sheet(f"Cues of the stimuli (normalisation: {config.normalise})", self.cues, 2)
         yield _sheet("Languages", self.languages, labels=3)
@@ -64,7 +67,8 @@ def describe_study(source: StudySource, plugins: Iterable[Plugin] = ()) -> Summa
 
 def summarise(study: Study, registry: Registry) -> Summary:
     config, languages = study.config, Languages(study, registry)
-    answered = study.responses[study.responses["option_set"] >= 0]
+    answered = study.responses.reindex(columns=_COUNTED)  # a study may have only exposure
+    answered = answered[answered["option_set"] >= 0]
     groups, chosen = [], []
     for name, group in config.groups.items():
         rows = answered[answered["group"] == name]
@@ -87,6 +91,7 @@ def summarise(study: Study, registry: Registry) -> Summary:
     cues = [
         (cue, config.units.get(cue), *study.stimuli[cue].quantile([0, 0.5, 1]))
         for cue in study.cues
+        if len(study.stimuli)
     ]
     sources = dict.fromkeys(languages.answered, "native responses")
     sources |= {x: f"{len(rows):,} exposure rows" for x, rows in languages.recorded.items()}

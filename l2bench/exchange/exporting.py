@@ -62,6 +62,8 @@ def export_study(
     if out is not None:
         own_files(Path(out).expanduser())  # refuse before the work, not after it
     opened = load_study(study, cues and names(cues), options.get("plugins", ()))
+    if not len(opened.responses):
+        raise InputError(f"{opened.name} has no responses to export.")
     source = "simulated" if opened.config.simulated else "human"
     parts = [_with_covariates(opened).assign(source=source, learner="")]
     run: dict[str, Any] = {

@@ -162,6 +162,8 @@ def _equals(cells: "pd.Series[Any]", name: str) -> Any:
     if cells.dtype.kind in "fiub":
         return cells.isna().to_numpy() & (name == "")
     cells = cells.astype("category")
-    hits = np.array([*(clean_name(cell) == name for cell in cells.cat.categories.tolist()), not name])
+    hits = np.array(
+        [*(clean_name(cell) == name for cell in cells.cat.categories.tolist()), not name]
+    )
     code = cells.cat.codes.to_numpy()
     return hits[code] if hits[:-1].any() else (code < 0) & hits[-1]
