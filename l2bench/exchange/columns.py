@@ -13,7 +13,10 @@ from l2bench.study.table import LABELS, Table, as_labels, clean_label, clean_nam
 
 NUMBERS = ("count", "trial", "rating")
 ALIASES = {
-    "listener": tuple(x + end for x in LISTENER_NAMES for end in ("", "_id", " id", "id")),
+    "listener": (
+        *(name + end for name in LISTENER_NAMES for end in ("", "_id", " id", "id")),
+        "participant private id",
+    ),
     "stimulus": ("stim", "sound", "soundfile", "file", "filename", "audio", "wav", "item"),
     "talker": ("speaker",),
 }

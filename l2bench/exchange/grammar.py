@@ -77,6 +77,8 @@ class Grammar:
             )
         _positive(plasticity=plasticity, decrement=decrement, chews=chews)
         _positive(replications=replications, plasticities=plasticities)
+        if plasticities > 1000:
+            raise InputError("There can be at most 1,000 plasticities.")
         if not 0 <= plasticity_noise <= 1 or decrement > 1:
             raise InputError("The plasticity noise and the decrement must be from 0 to 1.")
         rng = _generator(noise, seed)
@@ -158,9 +160,13 @@ class Grammar:
             order.prepare()
         except CycleError:
             raise InputError("The fixed rankings form a circle. Remove one of them.") from None
-        if step * 1e9 < max(np.abs(self.rankings).max(), self.plasticities.max(), 1):
+        if (
+            step * 1e9 < max(np.abs(self.rankings).max(), 1)
+            or np.abs(self.plasticities).max() > 1000
+        ):
             raise InputError(
-                "The last plasticity is too small to restore fixed rankings. Raise it."
+                "Restoring the fixed rankings would take too many steps. Raise the last plasticity, "
+                "or lower the constraints' own."
             )
         return np.array(self.fixed, np.intp)
 

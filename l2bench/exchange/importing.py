@@ -17,6 +17,7 @@ from l2bench.exchange.joining import joined, stacked
 from l2bench.exchange.request import Request
 from l2bench.exchange.study_folder import write_study
 from l2bench.exchange.trial_files import read_trials
+from l2bench.exchange.trigraphs import from_trigraphs
 from l2bench.exposure.languages import Languages
 from l2bench.plugin.registry import Plugin, Registry
 from l2bench.report.formats import to_text
@@ -118,10 +119,11 @@ def import_study(
         encoding=encoding,
         account=account,
     )
-    read = {path: read_trials(path, request) for path in _paths(files)}
     given = {"stimuli": stimuli, "exposure": exposure, "listeners": listeners}
     tables = {k: _side_table(k, Path(v).expanduser(), request) for k, v in given.items() if v}
-    _check_names_were_met(request)
+    others = {Path(table.source).resolve() for table in tables.values()}
+    read = {path: read_trials(path, request) for path in _paths(files, others)}
+    request.check_all_was_used()
     trials = stacked(read, per_file, request.cues, account)
     chosen = _describe_sounds(tables, trials, request)
     trials = tables["responses"]
@@ -130,7 +132,7 @@ def import_study(
         "name": folder.resolve().name,
         "simulated": simulated or is_simulated(trials),
         "cues": chosen,
-        "options": request.options or _shared_options(trials),
+        "options": list(map(from_trigraphs, request.options)) or _shared_options(trials),
         "units": units,
         "groups": _groups(trials, l1, l2, groups or {}),
     }
@@ -159,7 +161,7 @@ def _labels(values: Names) -> list[str]:
     return names(clean_label(values) if isinstance(values, str) else map(clean_label, values))
 
 
-def _paths(files: str | Path | Iterable[str | Path]) -> list[Path]:
+def _paths(files: str | Path | Iterable[str | Path], others: set[Path]) -> list[Path]:
     """A folder stands for its tables. Patterns are expanded here, as Windows' shell does not."""
     found: list[Path] = []
     for given in [files] if isinstance(files, str | Path) else files:
@@ -170,6 +172,8 @@ def _paths(files: str | Path | Iterable[str | Path]) -> list[Path]:
         else:
             matches = [] if path.exists() else sorted(glob.glob(str(path)))  # noqa: PTH207
             found += map(Path, matches or [str(path)])
+    if len(found) > 1:
+        found = [path for path in found if path.resolve() not in others]
     if not found:
         raise InputError("There are no tables to import. Name files, or a folder that has some.")
     return list({path.resolve(): path for path in found}.values())
@@ -188,16 +192,6 @@ def _side_table(name: str, path: Path, request: Request) -> Table:
         full = places.map(lambda place: place and (path.parent / place).resolve().as_posix())
         table = assigned(table, **{column: full})
     return table
-
-
-def _check_names_were_met(request: Request) -> None:
-    """A misspelt --skip would otherwise leave practice trials in, unnoticed."""
-    met = request.account.headers
-    met = met | {name.removeprefix("spreadsheet: ") for name in met}
-    new = set(map(clean_name, request.rename.values()))
-    for name in (*request.rename, *request.only, *request.skip, *request.keep):
-        if clean_name(name) not in (met if name in request.rename else met | new):
-            raise unknown("column", name, sorted(met))
 
 
 def _describe_sounds(tables: dict[str, Table], trials: Table, request: Request) -> list[str]:
@@ -285,6 +279,8 @@ def _check(study: Study, registry: Registry, request: Request) -> None:
                 meanings_of(trials, languages, notes)
     except InputError as error:
         raise InputError(f"{error} Here, --code translates responses to categories.") from error
+    if (study.responses["listener"] == "").any():
+        notes.append("No column names the listeners, so their responses are pooled.")
     pairs = study.responses[["listener", "group"]].drop_duplicates()
     if shared := set(pairs["listener"][pairs["listener"].duplicated()]) - {""}:
         notes.append(f"An id in several groups is one person: {listing(sorted(shared), 5)}.")

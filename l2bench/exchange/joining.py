@@ -1,7 +1,7 @@
 """Puts the files of an import together: trials with trials, and trials with their cues."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from l2bench.cues.kinds import units_differ
-from l2bench.errors import InputError
+from l2bench.errors import InputError, listing
 from l2bench.exchange.account import Account
 from l2bench.exchange.columns import AUDIO_SUFFIX, assigned, text
 from l2bench.study.one_table import familiar_cues
@@ -52,6 +52,9 @@ def stacked(
         )
         if (twin := seen.setdefault(_fingerprint(table), table.source)) != table.source:
             raise InputError(f"{twin} and {table.source} hold the same trials. Leave one out.")
+    homes = Counter(who for table in tables for who in text(table, "listener").unique() if who)
+    if per_file == "listener" and (spread := sorted(who for who in homes if homes[who] > 1)):
+        account.notes.append(f"An id in several files is one person: {listing(spread, 5)}.")
     return Table("The trials", pd.concat(frames), ".", spelled=tables[0].spelled)
 
 

@@ -18,8 +18,13 @@ NO_TRIAL = "not a trial"
 @dataclass(frozen=True)
 class Platform:
     name: str
-    signs: tuple[str, ...]  # any of these columns gives it away
+    wrote: Callable[[Table], bool]
     trials: Callable[[Table, Request], Table]
+
+
+def _without(table: Table, nothing: list[str], request: Request) -> Table:
+    """Empties the program's words for nothing, unless one is the name of a button."""
+    return emptied(table, set(nothing) - {*request.codes, *request.options}, table.frame.columns)
 
 
 def _with_sound_files(table: Table, request: Request) -> Table:
@@ -41,7 +46,7 @@ def _note_parts(table: Table, parts: "pd.Series[str]", request: Request, remedy:
 
 
 def _psychopy(table: Table, request: Request) -> Table:
-    table = emptied(_with_sound_files(table, request), ["None", "[]"], table.frame.columns)
+    table = _with_sound_files(_without(table, ["None", "[]"], request), request)
     if not request.names("response"):
         heard = table.where(filled(table, "stimulus")) if "stimulus" in table else table
         inputs = [c for c in table.frame.columns if c.endswith((".keys", ".clicked_name"))]
@@ -62,7 +67,7 @@ def _psychopy(table: Table, request: Request) -> Table:
 def _jspsych(table: Table, request: Request) -> Table:
     """Up to version 6.2 the response was called `button_pressed` or `key_press`."""
     account = request.account
-    table = emptied(table, ["null", "undefined"], table.frame.columns)
+    table = _without(table, ["null", "undefined"], request)
     if not request.names("stimulus") and "trial_type" not in map(str.lower, request.only):
         table = account.skip(table, ~text(table, "trial_type").str.match("audio|video"), NO_TRIAL)
     if not request.names("response"):
@@ -74,7 +79,7 @@ def _jspsych(table: Table, request: Request) -> Table:
             f"{table.source} has responses of several trial types ({listing(kinds)}). Choose, as "
             f"in --only trial_type={kinds[0]}."
         )
-    said = text(table, "response").where(answered, "")
+    said = text(table, "response").where(answered, "").str.removesuffix(".0")  # if pandas saved it
     if not (kinds and "button" in kinds[0] and said.str.fullmatch(r"\d*").all()):
         return table
     if table.spelled["response"].lower() not in ("response", "button_pressed"):
@@ -86,7 +91,7 @@ def _jspsych(table: Table, request: Request) -> Table:
             f"{table.source}: jsPsych saves the place of a button, counted from 0. Give the labels "
             "in the order of the buttons, as in --code 0=ship,1=sheep."
         )
-    return table
+    return assigned(table, response=said)
 
 
 def _chosen_buttons(table: Table, places: "pd.Series[str]") -> Table:
@@ -135,12 +140,29 @@ def _gorilla(table: Table, request: Request) -> Table:
     return account.skip(table, table.frame.index.isin(keys.index[again]), "a later attempt")
 
 
+def _is_gorilla(table: Table) -> bool:
+    return "participant private id" in table and ("zone type" in table or "response type" in table)
+
+
+def _is_jspsych(table: Table) -> bool:
+    plugins = text(table, "trial_type").str.fullmatch(r"[\w-]+-response|preload|instructions")
+    return bool(plugins.any()) or ("trial_type" in table and "time_elapsed" in table)
+
+
+def _is_psychopy(table: Table) -> bool:
+    return any(
+        c in ("psychopyversion", "expname") or c.endswith(".thisn") for c in table.frame.columns
+    )
+
+
 PLATFORMS = (
-    Platform("Gorilla", ("tree node key", "zone type", "event index"), _gorilla),
-    Platform("jsPsych", ("internal_node_id", "time_elapsed", "plugin_version"), _jspsych),
-    Platform("PsychoPy", ("psychopyversion", "expname"), _psychopy),
+    Platform("Gorilla", _is_gorilla, _gorilla),
+    Platform("jsPsych", _is_jspsych, _jspsych),
+    Platform("PsychoPy", _is_psychopy, _psychopy),
 )
+# By which their header rows are found.
+COLUMNS = ("zone type", "response type", "trial_type", "psychopyversion", "expname")
 
 
 def platform_of(table: Table) -> Platform | None:
-    return next((p for p in PLATFORMS if any(sign in table for sign in p.signs)), None)
+    return next((platform for platform in PLATFORMS if platform.wrote(table)), None)

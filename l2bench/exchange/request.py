@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from l2bench.errors import unknown
 from l2bench.exchange.account import Account
 from l2bench.exchange.columns import ALIASES, assigned, named, text
 from l2bench.exchange.trigraphs import from_trigraphs
@@ -56,17 +57,32 @@ class Request:
             table = self.account.skip(table, unwanted, f"--skip {column}={','.join(values)}")
         return table
 
+    def check_all_was_used(self) -> None:
+        """A misspelt --skip would otherwise leave practice trials in, unnoticed."""
+        met = self.account.headers
+        met = met | {name.removeprefix("spreadsheet: ") for name in met}
+        new = set(map(clean_name, self.rename.values()))
+        for name in (*self.rename, *self.only, *self.skip, *self.keep):
+            if clean_name(name) not in (met if name in self.rename else met | new):
+                raise unknown("column", name, sorted(met))
+        reasons = {reason.partition("=")[0] for _, reason, _, _ in self.account.skipped}
+        for column in (c for c in self.skip if f"--skip {c}" not in reasons):
+            self.account.notes.append(f"--skip {column} matched no row.")
+
     def in_unicode(self, table: Table) -> Table:
         """Praat's spellings of labels become IPA. Ids keep their backslashes, as paths have them."""
         for column in ("response", "category", "feedback", "options"):
             cells = text(table, column)
-            changes = {x: y for x in sorted(cells.unique()) if (y := from_trigraphs(x)) != x}
+            for label in sorted({x for cell in cells.unique() for x in cell.split("|")}):
+                if (symbols := from_trigraphs(label)) != label:
+                    self.account.notes.append(f"Praat's {label} is read as {symbols}.")
+            changes = {
+                cell: "|".join(map(from_trigraphs, cell.split("|")))
+                for cell in cells.unique()
+                if "\\" in cell
+            }
             if changes:
                 table = assigned(table, **{column: cells.replace(changes)})
-            if column != "options":
-                self.account.notes.extend(
-                    f"Praat's {x} is read as {y}." for x, y in changes.items()
-                )
         return table
 
 

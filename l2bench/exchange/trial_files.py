@@ -18,7 +18,7 @@ from l2bench.exchange.columns import (
     renamed,
     text,
 )
-from l2bench.exchange.platforms import PLATFORMS, platform_of
+from l2bench.exchange.platforms import COLUMNS, PLATFORMS, platform_of
 from l2bench.exchange.request import Request
 from l2bench.exchange.wide import long_counts
 from l2bench.study.one_table import familiar_cues
@@ -27,7 +27,7 @@ from l2bench.study.table import LABELS, Table, clean_name
 
 _EXPECTED = {
     *("stimulus", "response", *ALIASES["listener"], *ALIASES["stimulus"]),
-    *(sign for platform in PLATFORMS for sign in platform.signs),
+    *COLUMNS,
 }
 
 
@@ -40,7 +40,8 @@ def read_trials(path: Path, request: Request) -> Table:
     table = emptied(table, ["--undefined--", *request.missing], LABELS)
     table = adopt(adopt(table, "listener"), "talker")
     cues = [c for c in (*request.cues, *familiar_cues(table.frame.columns)) if c in table]
-    if "stimulus" in table or cues:
+    # In a plain table, an answered row without cues is a mistake rather than an instruction screen.
+    if "stimulus" in table or (cues and table.kind in [platform.name for platform in PLATFORMS]):
         sounds = ["stimulus"] if "stimulus" in table else cues
         played = np.any([filled(table, column) for column in sounds], axis=0)
         table = account.skip(table, ~played, "no stimulus")

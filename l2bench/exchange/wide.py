@@ -1,6 +1,7 @@
 """Tables of counts with a row for each stimulus and a column for each label."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,9 @@ from l2bench.errors import InputError, listing
 from l2bench.exchange.columns import ALIASES, adopt, assigned, emptied, filled, named, renamed, text
 from l2bench.exchange.request import Request
 from l2bench.study.config import MAX_CATEGORIES
+from l2bench.study.numbers import MISSING
 from l2bench.study.one_table import BOOKKEEPING, familiar_cues
-from l2bench.study.table import LABELS, Table, clean_name
+from l2bench.study.table import LABELS, Table, as_labels, clean_name
 
 TOTALS = ("total", "totals", "sum")
 # Here a and b are vowels, so the sounds of an ABX trial have longer names.
@@ -24,13 +26,21 @@ _DESCRIPTIONS = {
 
 def long_counts(cells: Table, request: Request) -> Table:
     """A row for each cell, with its `response`, `count` and `options`."""
-    is_label = np.array([_is_label(name, request) for name in cells.frame.columns])
+    is_label = np.array(
+        [
+            _is_label(name, request) and not _is_remark(cells.frame.iloc[:, i])
+            for i, name in enumerate(cells.frame.columns)
+        ]
+    )
     labels = list(cells.frame.columns[is_label])
     if not 2 <= len(set(labels)) == len(labels) <= MAX_CATEGORIES:
         raise InputError(
             f"{cells.source} needs 2 to {MAX_CATEGORIES:,} columns of counts, each with a label of "
             f"its own. Found: {listing(labels)}."
         )
+    unlisted = replace(request, options=())
+    if spare := [x for x in cells.frame.columns[~is_label] if _is_label(x, unlisted)]:
+        request.account.notes.append(f"Columns not taken as labels: {listing(spare)}.")
     table = named(replace(cells, frame=cells.frame.loc[:, ~is_label]), request.rename)
     table = renamed(adopt(table, "stimulus"), "", "stimulus")
     for short, long in ABX_SOUNDS.items():
@@ -61,6 +71,12 @@ def _is_label(name: str, request: Request) -> bool:
     lower = name.lower()
     described = lower in (*_DESCRIPTIONS, *request.cues, *map(clean_name, request.rename))
     return not (described or familiar_cues([lower]) or BOOKKEEPING.fullmatch(lower))
+
+
+def _is_remark(column: "pd.Series[Any]") -> bool:
+    texts = as_labels(column).cat.categories
+    words = texts.str.contains(r"[^\W\d]") & ~texts.str.lower().isin(MISSING)
+    return bool(words.any() and not texts.str.fullmatch(r"[\d., ]+").any())
 
 
 def _counts(grid: Table, label: str) -> np.ndarray:

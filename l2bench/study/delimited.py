@@ -38,6 +38,8 @@ def delimited_cells(
         raise InputError(f"{source} is empty. It needs a header row and data.")
     kinds = _column_kinds(head, {*expected, *text})
     guard = head.separator.join("0" if kind == "number" else _GUARD for kind in kinds)
+    types: Any = {i: kind for i, kind in enumerate(kinds) if kind != "number"}
+    gaps: Any = {i: [""] for i in range(len(kinds)) if i not in types}
     body: Any = _Body(f"{guard}\n".encode(), content, len(start[: head.end].encode()))
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
@@ -45,8 +47,8 @@ def delimited_cells(
                 body,
                 sep=head.separator,
                 header=None,
-                dtype={i: kind for i, kind in enumerate(kinds) if kind != "number"},
-                na_values={i: [""] for i, kind in enumerate(kinds) if kind == "number"},
+                dtype=types,
+                na_values=gaps,
                 keep_default_na=False,
                 skip_blank_lines=False,
                 # It is slow, and matters only before a quote: cells are stripped anyway.

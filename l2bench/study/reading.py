@@ -13,10 +13,9 @@ from l2bench.study.delimited import delimited_cells
 from l2bench.study.praat_tables import praat_cells
 from l2bench.study.praat_text import SIGNATURE
 from l2bench.study.records import record_cells
-from l2bench.study.table import Table, clean_label
+from l2bench.study.table import MAX_BYTES, Table, clean_label
 from l2bench.study.workbook import sheet_text
 
-MAX_BYTES = 10**9
 _READERS = {"Praat": praat_cells, "ARFF": arff_cells, "JSON": record_cells}
 
 

@@ -5,6 +5,11 @@ import json
 import pandas as pd
 
 from l2bench.errors import InputError
+from l2bench.study.table import clean_label
+
+
+def _cell(value: object) -> str:
+    return json.dumps(value) if isinstance(value, list | dict | bool) else clean_label(value)
 
 
 def record_cells(source: str, content: str) -> pd.DataFrame:
@@ -16,8 +21,5 @@ def record_cells(source: str, content: str) -> pd.DataFrame:
         records = records.get("trials")
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise InputError(f"{source} is not a list of trials. Export it as CSV instead.")
-    rows = [
-        {k: v if isinstance(v, str) else json.dumps(v) for k, v in record.items() if v is not None}
-        for record in records
-    ]
+    rows = [{k: _cell(v) for k, v in record.items() if v is not None} for record in records]
     return pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1))

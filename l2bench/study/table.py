@@ -13,6 +13,7 @@ from l2bench.arrays import Bools, Floats, Ints
 from l2bench.errors import InputError, listing
 from l2bench.study.numbers import BadNumber, decimal_marks, parse_numbers
 
+MAX_BYTES = 10**9  # of a file
 # The columns that hold labels, however much these look like numbers.
 LABELS = (
     *("group", "stimulus", "response", "options", "talker", "category"),

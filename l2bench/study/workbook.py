@@ -5,10 +5,10 @@ import io
 import warnings
 from collections.abc import Collection
 from itertools import chain
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 from l2bench.errors import InputError, listing, unknown
-from l2bench.study.table import clean_label, clean_name
+from l2bench.study.table import MAX_BYTES, clean_label, clean_name
 
 
 def sheet_text(source: str, content: bytes, expected: Collection[str], name: str | None) -> str:
@@ -41,6 +41,8 @@ def _sheets(source: str, content: bytes) -> dict[str, list[list[str]]]:
 
     sheets = {}
     try:
+        if sum(part.file_size for part in ZipFile(io.BytesIO(content)).infolist()) > MAX_BYTES:
+            raise InputError(f"{source} unpacks to more than the limit of 1 GB a file. Split it.")
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
             for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True):
                 sheet.reset_dimensions()  # some programs state too small a size
@@ -48,6 +50,8 @@ def _sheets(source: str, content: bytes) -> dict[str, list[list[str]]]:
                     ["" if cell is None else clean_label(cell) for cell in row]
                     for row in sheet.iter_rows(values_only=True)
                 ]
+    except InputError:
+        raise
     except (BadZipFile, KeyError, OSError, SyntaxError, ValueError) as error:
         raise InputError(f"{source} is not an Excel workbook. Save it as .xlsx or CSV.") from error
     return sheets

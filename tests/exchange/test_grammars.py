@@ -101,7 +101,7 @@ def test_evaluation_equals_praats(tmp_path):
     np.testing.assert_allclose(found["share"], shares(grammar, 5000), atol=0.03)
 
 
-OLD = '"ooTextFile"\n"OTGrammar"\n2 ! no plasticities\n"*ɛ" 90 90\n"F" 100 100\n0\n1\n"ɛ" 2\n"ɛ" 1 0\n"e" 0 1\n'
+OLD = '"ooTextFile"\n"OTGrammar"\n2 ! old\n"*ɛ" 90 90\n"F" 100 100\n0\n1\n"ɛ" 2\n"ɛ" 1 0\n"e" 0 1\n'
 PAIRS = pd.DataFrame({"input": ["ɛ"], "output": ["e"], "weight": [1]})
 
 

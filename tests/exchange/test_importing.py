@@ -151,6 +151,11 @@ def test_jspsych_buttons_count_from_zero(response):
     assert trials(result) == TRUTH and skipped(result) == {"not a trial": 2, "no response": 2}
 
 
+def test_jspsych_places_that_pandas_saved_as_decimals():
+    pd.DataFrame(jspsych("ann")).assign(subject="ann").to_csv("t.csv")
+    assert trials(run("t.csv", codes={0: "i", 1: "ɛ"})) == TRUTH[:3]
+
+
 def test_jspsych_json_with_shuffled_buttons(tmp_path):
     for who in HEARD:
         (tmp_path / f"{who}.json").write_text(json.dumps(jspsych(who, shuffled=True)))
@@ -328,6 +333,25 @@ def test_groups_exposure_and_listeners():
 def test_a_doubtful_join_is_refused(formants, played, message):
     write("formants.csv", ["file", "f1"], *formants)
     refused(message, write("t.csv", ["stimulus", "response"], *zip(played, "ie", strict=True)))
+
+
+def test_a_missing_cue_is_an_error_and_not_a_skipped_row():
+    name = write("t.csv", ["f1", "response"], [300, "i"], ["", "e"], [500, "e"])
+    refused("row 3, column 'f1': the number is missing", name, stimuli=None)
+
+
+def test_doubts_become_notes():
+    header = ["listener", "stimulus", "response"]
+    write("a.csv", header, ["p1", "s1", "i"]), write("b.csv", header, ["p1", "s2", "NA"])
+    notes = " ".join(run(".", skip={"stimulus": "practise*"}).notes)
+    assert "several files is one person: p1" in notes and "matched no row" in notes
+    assert "'NA' counts as a response" in notes
+
+
+def test_remarks_and_x_sampa_in_a_wide_table():
+    rows = [["s1", "noisy", 1, 2, 0], ["s2", "", 3, 1, 1]]
+    study = run(write("t.csv", ["stimulus", "notes", "r\\", "v", "\\sh"], *rows), wide=True).study
+    assert study.config.options == ("r\\", "v", "ʃ")
 
 
 def test_a_copy_of_a_file_is_not_counted_twice():

@@ -94,6 +94,25 @@ def test_a_file_over_the_limit_is_refused_unread(tmp_path):
         read_table(tmp_path / "huge.csv", [])
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("t.xlsx", "stimulus,response", "not an Excel workbook"),
+        ("t.xls", "", "Save it as .xlsx"),
+        ("t.json", "[{", "not JSON"),
+        ("t.json", "[1]", "not a list of trials"),
+        ("t.arff", "@attribute a numeric\n@data\n{0 1}", "row 3: sparse"),
+        ("t.arff", "@attribute a numeric\n@data\n1,2", "row 3: 2 values for 1"),
+        ("t.txt", '"ooTextFile"\n"Sound 2"', "this is a Sound"),
+        ("t.txt", '"ooTextFile"\n"Table"\n1 "a" 2 1 "x"', "line 3: a number should come"),
+    ],
+)
+def test_a_broken_file_of_another_format(tmp_path, name, content, message):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(InputError, match=message):
+        read_table(tmp_path / name, [])
+
+
 def test_a_long_table_keeps_labels_and_reports_a_late_typo(tmp_path):
     values = np.random.default_rng(0).uniform(200, 900, 5000)
     frame = pd.DataFrame(
