@@ -1,3 +1,5 @@
+from types import ModuleType
+
 import numpy as np
 import pandas as pd
 import parselmouth
@@ -90,6 +92,17 @@ def test_simulated_listeners_keep_to_each_trials_options_and_task():
     assert {"sound_a", "a"} < set(result.wide["simulated-nb-native-abx"])
 
 
+def test_a_study_without_cues_has_its_stimuli_in_the_arff(tmp_path):
+    tables = simulated.tables(n=3, listeners=2)
+    stimuli = tables["stimuli"][["stimulus"]].assign(features="x.npy")
+    study = l2bench.make_study(
+        simulated.settings(cues=[]), stimuli=stimuli, responses=tables["responses"]
+    )
+    l2bench.export_study(study, tmp_path, formats="arff")
+    data = pd.DataFrame(arff.loadarff(tmp_path / "simulated-native.arff")[0]).map(bytes.decode)
+    assert counts(data) == counts(tables["responses"])
+
+
 def test_a_folder_of_the_user_is_left_alone(tmp_path):
     (tmp_path / "long.csv").write_text("mine")
     with pytest.raises(InputError, match="did not make it"):
@@ -117,8 +130,21 @@ def test_any_labels_survive_each_format(tmp_path_factory, labels, numbers):
     assert {call(pairs, "Get string2...", i + 1) for i in range(len(cells))} == set(labels)
 
 
-def test_the_catalogue(mirror):
-    assert "Dutch" in l2bench.list_studies().set_index("study")["description"]["cutler2004"]
+def test_listing_the_catalogue_opens_no_study():
+    def far_away():
+        """Needs a download.
+
+        And more.
+        """
+        raise AssertionError
+
+    plugin = ModuleType("plugin")
+    plugin.l2bench_studies = l2bench.hookimpl(lambda: {"far": far_away})
+    descriptions = l2bench.list_studies([plugin]).set_index("study")["description"]
+    assert descriptions["far"] == "Needs a download." and "cutler2004" in descriptions
+
+
+def test_fetching_and_describing(mirror):
     fetched = l2bench.fetch_studies("persson2025-natural")
     summary = l2bench.describe_study("persson2025-natural")
     assert fetched["responses"].item() == len(summary.study.responses)
