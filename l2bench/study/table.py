@@ -1,7 +1,8 @@
 """A table that knows where it came from, so that every complaint names file, row and column."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any, NoReturn, Self
 from unicodedata import normalize
 
@@ -11,6 +12,13 @@ import pandas as pd
 from l2bench.arrays import Bools, Floats, Ints
 from l2bench.errors import InputError, listing
 from l2bench.study.numbers import BadNumber, decimal_marks, parse_numbers
+
+MAX_BYTES = 10**9  # of a file
+# The columns that hold labels, however much these look like numbers.
+LABELS = (
+    *("group", "stimulus", "response", "options", "talker", "category"),
+    *("listener", "condition", "phase", "feedback", "a", "b"),
+)
 
 
 def clean_label(value: object) -> str:
@@ -30,15 +38,24 @@ def codes(column: "pd.Series[Any]") -> Ints:
 
 def as_labels(column: "pd.Series[Any]") -> "pd.Series[str]":
     """A categorical of clean text, in sorted order, with "" for an empty cell."""
-    column = column.astype("category")
+    column = column if column.dtype == "category" else column.astype("category")
     raw = column.cat.codes.to_numpy()
-    names = [clean_label(value) for value in column.cat.categories] + [""]
-    used = np.zeros(len(names), bool)
-    used[raw] = True
-    kept = sorted({name for name, is_used in zip(names, used, strict=True) if is_used})
-    renumber = pd.Index(kept).get_indexer(pd.Index(names)).astype(np.int32)
-    values = pd.Categorical.from_codes(renumber[raw], pd.Index(kept, dtype=str), validate=False)
-    return pd.Series(values, index=column.index, name=column.name)
+    used = np.zeros(len(column.cat.categories) + 1, bool)
+    used[raw[:: len(raw) // 20_000 | 1]] = True  # a sample most often shows them all
+    if not used[:-1].all() or (len(raw) and raw.min() < 0):
+        used[raw] = True
+    return recoded(column, [*map(clean_label, column.cat.categories.tolist()), ""], used)
+
+
+def recoded(column: "pd.Series[Any]", names: list[str], used: Iterable[bool]) -> "pd.Series[str]":
+    """With a new name for each category, and only those in use."""
+    raw, given = column.cat.codes.to_numpy(), column.cat.categories.tolist()
+    kept = sorted(set(compress(names, used)))
+    if kept != given:
+        code = pd.Index(kept).get_indexer(pd.Index(names))
+        raw = code.astype(raw.dtype if len(kept) <= len(given) else np.int32).take(raw)
+    values = pd.Categorical.from_codes(raw, pd.Index(kept, dtype=str), validate=False)
+    return pd.Series(values, index=column.index, name=column.name, copy=False)
 
 
 @dataclass(frozen=True)
@@ -46,6 +63,8 @@ class Table:
     source: str
     frame: pd.DataFrame  # indexed by the row numbers that the user sees
     usual_mark: str | None = None  # the decimal mark that goes with the file's separator
+    kind: str = ""  # of file
+    spelled: Mapping[str, str] = field(default_factory=dict)  # the user's names of columns
 
     @classmethod
     def of(cls, source: str, frame: pd.DataFrame) -> Self:
@@ -67,13 +86,14 @@ class Table:
         if missing := [column for column in columns if column not in self]:
             raise InputError(
                 f"{self.source} has no column {missing[0]!r}. Add it, or rename one of: "
-                f"{listing(self.frame.columns)}."
+                f"{listing(self.spelled.get(name, name) for name in self.frame.columns)}."
             )
 
     def fail(self, bad: "Bools | pd.Series[bool]", column: str, problem: str) -> NoReturn:
         rows = self.frame.index[np.asarray(bad)]
         others = f" (and {len(rows) - 1:,} more)" if len(rows) > 1 else ""
-        raise InputError(f"{self.source}, row {rows[0]}{others}, column {column!r}: {problem}.")
+        name = self.spelled.get(column, column)
+        raise InputError(f"{self.source}, row {rows[0]}{others}, column {name!r}: {problem}.")
 
     def check(self, bad: "Bools | pd.Series[bool]", column: str, problem: str) -> None:
         """Complains about the first bad row; {} in the problem stands for its cell."""
@@ -89,7 +109,7 @@ class Table:
         labels = as_labels(self.frame[column])
         if not optional:
             self.check(labels == "", column, "the cell is empty. Fill it in or delete the row")
-        if broken := [name for name in labels.cat.categories if "\n" in name]:
+        if broken := [name for name in labels.cat.categories.tolist() if "\n" in name]:
             problem = 'the cell runs over several lines. Look for a stray " in it'
             self.fail(labels.isin(broken), column, problem)
         return labels
@@ -103,7 +123,7 @@ class Table:
         else:
             texts = as_labels(cells)
             try:
-                values = parse_numbers(list(texts.cat.categories), self._marks)[codes(texts)]
+                values = parse_numbers(texts.cat.categories.tolist(), self._marks)[codes(texts)]
             except BadNumber as error:
                 self.fail(codes(texts) == error.index, column, str(error))
         self.check(np.isinf(values), column, "{} is not finite. Correct it or delete the row")
@@ -124,8 +144,8 @@ class Table:
     def _marks(self) -> set[str]:
         texts = (
             str(text)
-            for _, cells in self.frame.items()
-            if isinstance(cells.dtype, pd.CategoricalDtype)
+            for name, cells in self.frame.items()
+            if isinstance(cells.dtype, pd.CategoricalDtype) and name not in LABELS
             for text in cells.cat.categories[:1000]
         )
         return decimal_marks(texts) or set(self.usual_mark or "")

@@ -40,6 +40,7 @@ def read(tmp_path, content, encoding=None):
         CLEAN.replace("stimulus,f1", " Stimulus,F1 "),
         CLEAN.replace("s2", "stimulus,f1,response\ns2"),
         CLEAN.rstrip(),
+        CLEAN.replace(",æ", ', "æ"'),
         normalize("NFD", CLEAN),
         "Vowel test, May; room 2, left, right, centre\n\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),
@@ -93,6 +94,25 @@ def test_a_file_over_the_limit_is_refused_unread(tmp_path):
         read_table(tmp_path / "huge.csv", [])
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("t.xlsx", "stimulus,response", "not an Excel workbook"),
+        ("t.xls", "", "Save it as .xlsx"),
+        ("t.json", "[{", "not JSON"),
+        ("t.json", "[1]", "not a list of trials"),
+        ("t.arff", "@attribute a numeric\n@data\n{0 1}", "row 3: sparse"),
+        ("t.arff", "@attribute a numeric\n@data\n1,2", "row 3: 2 values for 1"),
+        ("t.txt", '"ooTextFile"\n"Sound 2"', "this is a Sound"),
+        ("t.txt", '"ooTextFile"\n"Table"\n1 "a" 2 1 "x"', "line 3: a number should come"),
+    ],
+)
+def test_a_broken_file_of_another_format(tmp_path, name, content, message):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(InputError, match=message):
+        read_table(tmp_path / name, [])
+
+
 def test_a_long_table_keeps_labels_and_reports_a_late_typo(tmp_path):
     values = np.random.default_rng(0).uniform(200, 900, 5000)
     frame = pd.DataFrame(
@@ -103,6 +123,28 @@ def test_a_long_table_keeps_labels_and_reports_a_late_typo(tmp_path):
     assert (table.numbers("f1") == values).all() and table.labels("stimulus").iloc[7] == "00007"
     with pytest.raises(InputError, match="row 5003, column 'f1': 'x' is not"):
         read(tmp_path, text + "\ns,x,a\n").numbers("f1")
+
+
+def test_ids_stay_text_in_every_chunk_of_a_very_long_table(tmp_path):
+    table = read(tmp_path, "stimulus,response\n" + "007,1\n" * 600_000 + "7,1.0\n")
+    assert list(table.frame["stimulus"].cat.categories) == ["007", "7"]
+    assert list(table.frame["response"].cat.categories) == ["1", "1.0"]
+
+
+def test_a_long_table_may_have_gaps_and_empty_rows(tmp_path):
+    rows = [f"s,{i / 16 if i % 5 else ''},a,t{i}\n" for i in range(3000)]
+    table = read(tmp_path, "stimulus,f1,response,time\n" + "".join(rows) + "\n,,,\n")
+    expected = np.where(np.arange(3000) % 5, np.arange(3000) / 16, np.nan)
+    np.testing.assert_equal(table.numbers("f1", optional=True), expected)
+
+
+def test_short_rows_have_empty_cells(tmp_path):
+    table = read(tmp_path, "stimulus,response\ns1,a\ns2\n\ns3,b\n")
+    assert list(table.labels("response", optional=True)) == ["a", "", "b"]
+
+
+def test_a_label_with_a_comma_sets_no_decimal_mark(tmp_path):
+    assert list(read(tmp_path, 'stimulus,f1,response\n"1,2",3.456,a\n').numbers("f1")) == [3.456]
 
 
 @given(
