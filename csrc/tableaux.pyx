@@ -54,12 +54,15 @@ cdef class Tableaux:
     def learn(
         self, rankings, const Py_ssize_t[::1] inputs not None, const Py_ssize_t[::1] outputs not None,
         rise, fall, int64_t chews, double noise, double spread, rng,
+        const Py_ssize_t[:, ::1] fixed=None, double fixed_step=1,
     ):
         """The rankings after the pairs, in order; an output is a candidate's place in its tableau.
 
         On an error, a constraint that the wrong winner violates more goes up by its `rise`, and
         one that the right output violates more goes down by its `fall`, both times one draw from
         N(1, spread). With both equal to the plasticity, this is Praat's "Symmetric all".
+        Each row of `fixed` is a higher and a lower constraint, and they must form no circle. After
+        an error, the lower one sinks by noisy steps of `fixed_step` until it is below the higher.
         """
         cdef _Run run = _Run(self, rankings, noise, rng)
         cdef const double[::1] up = np.full(self.constraints, rise, float), down = np.full(self.constraints, fall, float)
@@ -68,11 +71,17 @@ cdef class Tableaux:
         self._check(inputs)
         if not (np.asarray(outputs).view(np.uintp) < np.diff(self.first_candidate)[inputs]).all():
             raise ValueError("an output is no candidate of its tableau")
+        cdef bint restores = fixed is not None and fixed.shape[0] > 0
+        if restores and not (
+            fixed.shape[1] == 2 and fixed_step > 0 and (np.asarray(fixed).view(np.uintp) < self.constraints).all()
+        ):
+            raise ValueError("a fixed ranking needs two constraints and a step above 0")
         cdef Py_ssize_t i = 0, chew = 0, stint
         while i < inputs.shape[0]:
             with nogil:
                 for stint in range(10_000):
-                    run.learn(self, inputs[i], outputs[i], &up[0], &down[0], spread)
+                    if run.learn(self, inputs[i], outputs[i], &up[0], &down[0], spread) and restores:
+                        run.restore(&fixed[0, 0], fixed.shape[0], fixed_step, spread)
                     chew += 1
                     if chew == chews:
                         i, chew = i + 1, 0
@@ -169,13 +178,23 @@ cdef class _Run:
                         best, lot = i, drawn
         return best
 
-    cdef void learn(
+    cdef void restore(self, const Py_ssize_t *fixed, Py_ssize_t count, double step, double spread) noexcept nogil:
+        cdef Py_ssize_t i
+        cdef bint moved = True
+        while moved:
+            moved = False
+            for i in range(count):
+                while self.rankings[fixed[2 * i]] <= self.rankings[fixed[2 * i + 1]]:
+                    self.rankings[fixed[2 * i + 1]] -= step * (1 + spread * self.take(1)[0])
+                    moved = True
+
+    cdef bint learn(
         self, Tableaux t, Py_ssize_t input, Py_ssize_t output, const double *up, const double *down, double spread
     ) noexcept nogil:
         cdef Py_ssize_t wrong = self.winner(t, input), right = t.first_candidate[input] + output
         cdef Py_ssize_t side, candidate, m, constraint, excess
         if wrong == right:
-            return
+            return False
         cdef double step = 1 + spread * self.take(1)[0]
         self.subtract(t, wrong, right)
         for side in range(2):
@@ -184,3 +203,4 @@ cdef class _Run:
                 constraint, excess = t.used[t.first_used[input] + t.place[m]], self.excess[t.place[m]]
                 self.rankings[constraint] += step * ((excess > 0) * up[constraint] - (excess < 0) * down[constraint])
                 self.excess[t.place[m]] = 0
+        return True

@@ -12,18 +12,30 @@ def _make(module: str, function: str, *arguments: Any, **options: Any) -> Any:
     return getattr(import_module(f"l2bench_datasets.{module}"), function)(*arguments, **options)
 
 
+def _study(recipe: str, description: str) -> Any:
+    module, *arguments = recipe.split()
+    study = partial(_make, module, "study", *arguments)
+    study.__doc__ = description  # for `l2bench study list`
+    return study
+
+
 @hookimpl
 def l2bench_studies() -> dict[str, Any]:
-    return {
-        "cutler2004": partial(_make, "cutler2004", "study"),
-        "persson2025-natural": partial(_make, "persson2025", "study", "natural"),
-        "persson2025-synthetic": partial(_make, "persson2025", "study", "synthetic"),
-        "hillenbrand1995": partial(_make, "hillenbrand1995", "study"),
-        "parrish-continuum": partial(_make, "parrish", "study"),
-        "kleinschmidt-vot": partial(_make, "kleinschmidt", "study"),
-        "millet2019": partial(_make, "millet2019", "study"),
-        "geomphon-vcv": partial(_make, "geomphon", "study"),
-        "weiand2006": partial(_make, "weiand2006", "study"),
+    built_in = {
+        "cutler2004": ("cutler2004", "Dutch and American listeners, English vowels in babble."),
+        "weiand2006": ("weiand2006", "Simulated listeners of three languages, 339 vowels."),
+    }
+    public = {
+        "persson2025-natural": ("persson2025 natural", "US listeners, natural vowels."),
+        "persson2025-synthetic": ("persson2025 synthetic", "US listeners, synthetic vowels."),
+        "hillenbrand1995": ("hillenbrand1995", "US listeners, the vowels of 139 talkers."),
+        "parrish-continuum": ("parrish", "English-Spanish bilinguals, from /i/ to /u/."),
+        "kleinschmidt-vot": ("kleinschmidt", "Distributional learning of /b/-/p/."),
+        "millet2019": ("millet2019", "English and French listeners, ABX on vowels, as MFCC."),
+        "geomphon-vcv": ("geomphon", "English and French listeners, ABX on recordings."),
+    }
+    return {name: _study(*entry) for name, entry in built_in.items()} | {
+        name: _study(recipe, f"{text} Downloaded.") for name, (recipe, text) in public.items()
     }
 
 

@@ -18,6 +18,8 @@ class Tableaux:
         noise: float,
         spread: float,
         rng: np.random.Generator,
+        fixed: NDArray[np.intp] | None = None,
+        fixed_step: float = 1,
     ) -> NDArray[np.float64]: ...
     def evaluate(
         self,

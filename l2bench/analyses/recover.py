@@ -154,4 +154,6 @@ class _Experiment:
         scores = board.scores()
         winner = verdict(scores, board.contrasts())[0]
         table = pd.DataFrame(scores).set_index("learner")[["log_likelihood", "explained"]]
-        return (table.assign(won=table.index == winner).reindex(list(design.learners)).to_numpy(float),)
+        return (
+            table.assign(won=table.index == winner).reindex(list(design.learners)).to_numpy(float),
+        )

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import l2bench
-from l2bench.cli import analyses, experiment, plot, plugins, studies
+from l2bench.cli import analyses, experiment, grammars, plot, plugins, studies
 from l2bench.cli.terminal import tell
 from l2bench.errors import InputError, PluginError
 
@@ -23,6 +23,7 @@ app = typer.Typer(
 app.add_typer(analyses.app)
 app.add_typer(plot.app)
 app.add_typer(studies.app, name="study")
+app.add_typer(grammars.app, name="grammar")
 app.add_typer(plugins.app, name="plugin")
 app.add_typer(experiment.app, name="experiment")
 

@@ -17,10 +17,10 @@ from l2bench.analyses.entries import Learners, names
 from l2bench.errors import InputError, PluginError, unknown
 from l2bench.exchange.grammar_files import pairs_text
 from l2bench.exchange.simulation import simulated_responses
-from l2bench.exchange.study_folder import csv_file, tidy
+from l2bench.exchange.study_folder import tidy
 from l2bench.exchange.wide import ABX_SOUNDS
 from l2bench.report.folder import RECORD, own_files, write_folder
-from l2bench.report.formats import printable, to_json
+from l2bench.report.formats import csv_file, printable, to_json
 from l2bench.seeds import generator
 from l2bench.study.arff import quoted
 from l2bench.study.loading import StudySource, load_study

@@ -4,20 +4,14 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import tomli_w
 
 from l2bench.errors import InputError
 from l2bench.report.folder import write_folder
-from l2bench.report.formats import to_csv
+from l2bench.report.formats import csv_file
 from l2bench.study.study import Study
 from l2bench.study.table import LABELS, Table, as_labels
 
 _FIRST = ("group", "listener", "stimulus", "response")
-
-
-def csv_file(frame: pd.DataFrame) -> bytes:
-    """With a byte order mark, which Excel needs in order to show IPA."""
-    return to_csv(frame).encode("utf-8-sig")
 
 
 def tidy(frame: pd.DataFrame, read: Table | None) -> pd.DataFrame:
@@ -48,8 +42,7 @@ def _typed(table: Table, name: str) -> "pd.Series[Any]":
 
 
 def write_study(study: Study, folder: Path) -> None:
-    settings = study.config.model_dump(exclude_unset=True, exclude_none=True)
-    files = {"study.toml": tomli_w.dumps(settings).encode()}
+    files = {"study.toml": study.config.as_file()}
     for name in study.tables:
         frame = tidy(getattr(study, name), study.tables[name])
         spare = ["option_set"]

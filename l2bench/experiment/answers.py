@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from l2bench.experiment.script import Classroom, Consent, Game, Identification, Script
-from l2bench.experiment.study_files import csv_file
+from l2bench.report.formats import csv_file
 from l2bench.study.responses import TRAINING
 
 COLUMNS = "group listener trial phase stimulus a b options response side_of_a first_side rt time"

@@ -15,8 +15,9 @@ from l2bench.experiment.config import MAX_STIMULI, Settings
 from l2bench.experiment.script import Script
 from l2bench.experiment.sources import Sources
 from l2bench.experiment.stimuli import UNITS, Stimulus, stimuli_of
-from l2bench.experiment.study_files import csv_file, study_config, study_files
+from l2bench.experiment.study_files import study_config, study_files
 from l2bench.experiment.synthesis import RATE
+from l2bench.report.formats import csv_file
 from l2bench.study.config import Config, read_toml, validate
 
 DEFAULT = Path(__file__).parent / "templates" / "vanbalen2007.toml"

@@ -3,20 +3,13 @@
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
-import tomli_w
 
 from l2bench.errors import InputError
 from l2bench.experiment.config import Settings
 from l2bench.experiment.sources import Sources
 from l2bench.plugin.registry import Registry
-from l2bench.report.formats import to_csv
 from l2bench.study.config import FORMAT, Config, validate
 from l2bench.study.reading import read_text
-
-
-def csv_file(table: pd.DataFrame) -> bytes:
-    return to_csv(table).encode("utf-8-sig")  # Excel needs the mark in order to show IPA
 
 
 def study_config(settings: Settings, path: Path) -> Config:
@@ -60,5 +53,4 @@ def study_files(
         if inventory:
             languages[name] = language.model_copy(update={"inventory": inventory})
     final = study.model_copy(update={"languages": languages, "encoding": None})
-    text = tomli_w.dumps(final.model_dump(exclude_unset=True, exclude_none=True))
-    return files | {"study.toml": text.encode()}
+    return files | {"study.toml": final.as_file()}

@@ -157,7 +157,7 @@ def to_csv(table: pd.DataFrame) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
 
     def defuse(cell: Any) -> Any:
-        return "'" + cell if isinstance(cell, str) and re.match(r"[=+\-@\t\r].", cell) else cell
+        return "'" + cell if isinstance(cell, str) and re.match(r"'*[=+\-@\t\r].", cell) else cell
 
     texts = {name: cells.map(defuse) for name, cells in table.items() if cells.dtype.kind == "O"}
     safe = table.assign(**{str(name): cells for name, cells in texts.items()})
@@ -180,3 +180,8 @@ def _plain(value: Any) -> Any:
     if value is None or value is pd.NA or (isinstance(value, float) and not np.isfinite(value)):
         return None
     return value if isinstance(value, str | int | float) else repr(value)
+
+
+def csv_file(table: pd.DataFrame) -> bytes:
+    """With a byte order mark, which Excel needs in order to show IPA."""
+    return to_csv(table).encode("utf-8-sig")

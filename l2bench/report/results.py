@@ -13,7 +13,15 @@ from rich.console import Console, RenderableType
 from l2bench.errors import unknown
 from l2bench.plots.grids import render
 from l2bench.report.folder import RECORD, write_folder
-from l2bench.report.formats import to_csv, to_json, to_latex, to_markdown, to_rich, to_text
+from l2bench.report.formats import (
+    csv_file,
+    to_csv,
+    to_json,
+    to_latex,
+    to_markdown,
+    to_rich,
+    to_text,
+)
 from l2bench.report.page import to_html
 from l2bench.report.sheet import Block
 
@@ -67,8 +75,7 @@ class Results(ABC):
 
     def save(self, folder: str | Path) -> None:
         """Writes each table as CSV, the figures, the record of the run, and an HTML report."""
-        # With a byte order mark, which Excel needs in order to show IPA.
-        files = {f"{k}.csv": to_csv(table).encode("utf-8-sig") for k, table in self.tables.items()}
+        files = {f"{k}.csv": csv_file(table) for k, table in self.tables.items()}
         pictures: dict[str, bytes] = {}
         for name, figure in self.figures().items():
             stem = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:80]

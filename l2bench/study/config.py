@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
+import tomli_w
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -107,6 +108,9 @@ class Config(Section):
     def spoken(self) -> list[str]:
         """The languages of the groups."""
         return list(dict.fromkeys(x for group in self.groups.values() for x in group.languages))
+
+    def as_file(self) -> bytes:
+        return tomli_w.dumps(self.model_dump(exclude_unset=True, exclude_none=True)).encode()
 
     def language(self, name: str) -> Language:
         return self.languages.get(name) or Language()

@@ -1,5 +1,6 @@
 """Stochastic Optimality Theory with cue constraints, learned by the Gradual Learning Algorithm."""
 
+from collections.abc import Sequence
 from math import ceil
 from typing import Self
 
@@ -99,6 +100,23 @@ class StochasticOT:
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         return np.exp(self.predict_log_proba(X))
+
+    def constraints(self, cues: Sequence[str]) -> list[tuple[str, float]]:
+        """Each constraint's name and ranking."""
+        names = [
+            f"{cue} {centre:.6g} is not /{category}/"
+            for cue, centres in zip(cues, self.steps_.centres, strict=True)
+            for centre in centres
+            for category in self.classes_
+        ]
+        return list(zip(names, self.rankings_.ravel().tolist(), strict=True))
+
+    def tableaux(self, X: ArrayLike) -> list[list[NDArray[np.int8]]]:
+        """Each sound's violations, candidates x constraints; two such if it is halfway on a grid."""
+        x, steps = cue_array(X, len(self.steps_.sizes)), self.steps_
+        ways = np.stack([steps.rows(x, lean=-1 if steps.is_grid else 1), steps.rows(x)], axis=1)
+        step, own = np.arange(len(self.rankings_)), np.eye(len(self.classes_), dtype=np.int8)
+        return [[np.kron(np.isin(step, rows), own) for rows in np.unique(w, axis=0)] for w in ways]
 
     def sample_counts(self, X: ArrayLike, draws: int) -> NDArray[np.int64]:
         """How often each category wins in noisy evaluations, like Praat's output distributions."""

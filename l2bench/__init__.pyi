@@ -1,0 +1,47 @@
+# The public names. Each is imported on first use, from the module that this file gives.
+from . import plots as plots
+from .analyses.assimilate import assimilate as assimilate
+from .analyses.compare import compare as compare
+from .analyses.develop import develop as develop
+from .analyses.plot import plot as plot
+from .analyses.recover import recover as recover
+from .analyses.replay import replay as replay
+from .authoring.checking import check_learner as check_learner
+from .authoring.listing import list_plugins as list_plugins
+from .authoring.scaffold import new_plugin as new_plugin
+from .authoring.timing import time_learner as time_learner
+from .errors import InputError as InputError
+from .errors import PluginError as PluginError
+from .errors import PluginWarning as PluginWarning
+from .exchange.catalogue import describe_study as describe_study
+from .exchange.catalogue import fetch_studies as fetch_studies
+from .exchange.catalogue import list_studies as list_studies
+from .exchange.exporting import export_study as export_study
+from .exchange.grammar import Grammar as Grammar
+from .exchange.grammar_files import read_grammar as read_grammar
+from .exchange.grammar_files import read_pairs as read_pairs
+from .exchange.grammar_files import write_grammar as write_grammar
+from .exchange.importing import import_study as import_study
+from .exchange.learner_grammar import grammar_of as grammar_of
+from .exchange.learner_grammar import train_grammar as train_grammar
+from .experiment.export import export_experiment as export_experiment
+from .experiment.server import serve_experiment as serve_experiment
+from .exposure.inventory import Inventory as Inventory
+from .learning.spec import make_learner as make_learner
+from .learning.tunable import Tunable as Tunable
+from .mapping.crossing import Crossing as Crossing
+from .plugin.hooks import hookimpl as hookimpl
+from .report.assimilation import Assimilation as Assimilation
+from .report.comparison import Comparison as Comparison
+from .report.development import Development as Development
+from .report.recovery import Recovery as Recovery
+from .report.replay import Claim as Claim
+from .report.replay import Replay as Replay
+from .study.features import with_deltas as with_deltas
+from .study.loading import load_study as load_study
+from .study.remote import fetch as fetch
+from .study.remote import fetch_folder as fetch_folder
+from .study.study import Study as Study
+from .study.study import make_study as make_study
+
+__version__: str
