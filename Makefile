@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 KERNELS := setup.py $(wildcard csrc/*.p* csrc/vector/*)
 
-.PHONY: run test lint check-install bench bench-compare clean
+.PHONY: run test lint check-install sanitize bench bench-compare clean
 .PRECIOUS: .venv/has-%
 
 run: .venv/built
@@ -20,6 +20,10 @@ lint: .venv/has-lint
 # Builds a wheel from the sdist, and runs it outside the checkout.
 check-install: .venv/has-lint
 	bash .ci/check-install
+
+# Runs the kernels' and learners' tests under AddressSanitizer and UBSan. Needs GCC on Linux.
+sanitize: .venv/has-test
+	bash .ci/sanitize
 
 bench: .venv/has-test .venv/has-bench
 	$(BIN)/pytest benchmarks --quiet --benchmark-quiet $(ARGS)

@@ -110,7 +110,7 @@ def test_two_cores(race):
         pytest.skip("needs two cores")
     os.sched_setaffinity(0, CORES)
     command = [sys.executable, "-m", "l2bench", "develop", "--learners", "ot", "--no-cache"]
-    command += ["--set", "ot.replications=100000", "--set", "ot.chews=20", "--format", "csv"]
+    command += ["--set", "ot.replications=100000", "--set", "ot.chews=60", "--format", "csv"]
 
     def sweep(jobs):
         return subprocess.run([*command, "--jobs", jobs], capture_output=True, check=True).stdout

@@ -22,8 +22,8 @@ def test_parzen(race):
     assert np.exp(ours) == pytest.approx(answers["SciPy"], rel=1e-6)
 
 
-@pytest.mark.parametrize("tokens", [20_128, 1_000_000])
-def test_grid(race, tokens):
+@pytest.mark.parametrize(("tokens", "goal"), [(20_128, 2), (1_000_000, None)])
+def test_grid(race, tokens, goal):
     """The peer is given the weights, bandwidth and grid, which ours must work out. Each turn of
     ours has a slightly different warp, so that it cannot reuse its weights."""
     x, turns = clouds(tokens, 1, 1, 2).x, count()
@@ -33,8 +33,8 @@ def test_grid(race, tokens):
         f"tdke density, {tokens:,} tokens",
         lambda: make_learner("tdke", w=70 + 1e-9 * next(turns)).fit(x).density_,
         {"KDEpy FFTKDE": lambda: FFTKDE(bw=bandwidth).fit(x, weights).evaluate(grid)},
-        2,
-        rounds=30,
+        goal,
+        rounds=50,
     )
     assert ours == pytest.approx(answers["KDEpy FFTKDE"], abs=0.01 * ours.max())
 

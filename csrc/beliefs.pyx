@@ -3,8 +3,11 @@
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY, exp, log, sqrt
 from libc.stdint cimport int32_t
+from loops cimport WIDEST, Gaussians, Loops, loops_in
 
 import numpy as np
+
+from l2bench._kernels import isa
 
 # In place of a token's category: it is only identified; or also learned, as the observer's own guess.
 IGNORED, UNLABELLED = -2, -1
@@ -19,12 +22,16 @@ cdef class Beliefs:
     """
 
     cdef double[:, ::1] mean
-    cdef double[:, :, ::1] covariance, factor
-    cdef double[::1] kappa, nu, constant, gap
+    cdef double[:, :, ::1] covariance
+    cdef double[::1] kappa, nu, gap
     cdef const double[::1] log_prior, noise
-    cdef double tails
+    # The same with the categories along the rows, as the vector loop takes them.
+    cdef double[:, :, ::1] factor
+    cdef double[:, ::1] rows
+    cdef Gaussians packed
 
     def __init__(self, mean, covariance, kappa, nu, log_prior, noise, double tails):
+        cdef Py_ssize_t size, cues
         size, cues = np.shape(mean)
         if not (
             size and cues and np.shape(covariance) == (size, cues, cues) and np.shape(noise) == (cues,)
@@ -34,8 +41,14 @@ cdef class Beliefs:
         if not 0 < tails < INFINITY:
             raise ValueError("tails must be positive and finite")
         self.mean, self.covariance, self.kappa, self.nu = mean, covariance, kappa, nu
-        self.log_prior, self.noise, self.tails = log_prior, noise, tails
-        self.factor, self.constant, self.gap = np.empty((size, cues, cues)), np.empty(size), np.empty(cues)
+        self.log_prior, self.noise, self.gap = log_prior, noise, np.empty(cues)
+        cdef Py_ssize_t stride = (size + WIDEST - 1) // WIDEST * WIDEST
+        self.factor, self.rows = np.zeros((cues, cues, stride)), np.zeros((2 * cues + 2, stride))
+        self.rows[cues, :] = -INFINITY
+        self.packed = Gaussians(
+            &self.rows[0, 0], &self.factor[0, 0, 0], &self.rows[cues, 0], &self.rows[cues + 1, 0],
+            cues, size, stride, tails,
+        )
         for category in range(size):
             self._factorise(category)
 
@@ -46,11 +59,12 @@ cdef class Beliefs:
             raise ValueError("each token needs every cue, and a category")
         if np.max(category) >= size:
             raise ValueError("a token's category is unknown")
+        cdef const Loops *loops = loops_in(isa.loops)
         cdef double[:, ::1] out = np.empty((count, size))
         for first in range(0, count, 256):
             with nogil:
                 for i in range(first, min(first + 256, count)):
-                    self._identify(&tokens[i, 0], &out[i, 0])
+                    loops.t_posteriors(&self.packed, &tokens[i, 0], 1, &out[i, 0])
                     if category[i] >= 0:
                         self._learn(category[i], &tokens[i, 0], 1)
                     elif category[i] == -1:
@@ -65,36 +79,16 @@ cdef class Beliefs:
     cdef void _factorise(self, Py_ssize_t c) noexcept nogil:
         """Cholesky's factor, with the reciprocals of its diagonal."""
         cdef Py_ssize_t cues = self.mean.shape[1], i, j, k
-        cdef double total
-        self.constant[c] = self.log_prior[c]
+        cdef double total, constant = self.log_prior[c]
         for i in range(cues):
             for j in range(i + 1):
                 total = self.covariance[c, i, j]
                 for k in range(j):
-                    total -= self.factor[c, i, k] * self.factor[c, j, k]
-                self.factor[c, i, j] = total * self.factor[c, j, j] if j < i else 1 / sqrt(total + self.noise[i])
-            self.constant[c] += log(self.factor[c, i, i])
-
-    cdef void _identify(self, const double *token, double *scores) noexcept nogil:
-        cdef Py_ssize_t size = self.mean.shape[0], cues = self.mean.shape[1], c, i, k
-        cdef double z, squares, top = -INFINITY, total = 0
-        cdef double *gap = &self.gap[0]
-        cdef const double *row
-        for c in range(size):
-            squares = 0
-            for i in range(cues):
-                z, row = token[i] - self.mean[c, i], &self.factor[c, i, 0]
-                for k in range(i):
-                    z -= row[k] * gap[k]
-                gap[i] = z * row[i]
-                squares += gap[i] * gap[i]
-            scores[c] = self.constant[c] - (self.tails + cues) / 2 * log(1 + squares / self.tails)
-            top = max(top, scores[c])
-        for c in range(size):
-            total += exp(scores[c] - top)
-        total = top + log(total)
-        for c in range(size):
-            scores[c] -= total
+                    total -= self.factor[i, k, c] * self.factor[j, k, c]
+                self.factor[i, j, c] = total * self.factor[j, j, c] if j < i else 1 / sqrt(total + self.noise[i])
+            constant += log(self.factor[i, i, c])
+            self.rows[i, c] = self.mean[c, i]
+        self.rows[cues, c] = constant
 
     cdef void _learn(self, Py_ssize_t c, const double *token, double weight) noexcept nogil:
         cdef Py_ssize_t cues = self.mean.shape[1], i, j

@@ -20,7 +20,7 @@ def log_posteriors(const double[:, ::1] points not None, mean, precision, bias):
     packed[: 2 * cues + 1, :components] = np.vstack([mean.T, precision.T, bias])
     cdef double[:, ::1] rows = packed, out = np.empty((count, components))
     cdef Gaussians g = Gaussians(
-        &rows[0, 0], &rows[cues, 0], &rows[2 * cues, 0], &rows[2 * cues + 1, 0], cues, components, stride
+        &rows[0, 0], &rows[cues, 0], &rows[2 * cues, 0], &rows[2 * cues + 1, 0], cues, components, stride, 0
     )
     cdef const Loops *loops = loops_in(isa.loops)
     cdef Py_ssize_t first = 0, stint = 50_000_000 // (cues * components) + 1

@@ -63,6 +63,7 @@ cdef extern from "vector/loops.h" nogil:
         const double *bias
         double *scratch
         ptrdiff_t cues, components, stride
+        double tails
 
     ctypedef struct Kernels:
         const double *columns
@@ -72,6 +73,7 @@ cdef extern from "vector/loops.h" nogil:
         const double *boxes
         double *bounds
         ptrdiff_t stride
+        int exponential
 
     ctypedef struct Map:
         double *planes
@@ -90,6 +92,7 @@ cdef extern from "vector/loops.h" nogil:
         int (*search_tree)(const Memory *, const double *, const int64_t *, ptrdiff_t, double *) noexcept nogil
         int (*search_panels)(const Memory *, const double *, ptrdiff_t, double *) noexcept nogil
         void (*log_posteriors)(const Gaussians *, const double *, ptrdiff_t, double *) noexcept nogil
+        void (*t_posteriors)(const Gaussians *, const double *, ptrdiff_t, double *) noexcept nogil
         void (*powers)(const double *, double, ptrdiff_t, double *) noexcept nogil
         double (*log_kernel_sum)(const Kernels *, const double *) noexcept nogil
         ptrdiff_t (*map_winner)(const Map *, const double *) noexcept nogil

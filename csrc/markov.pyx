@@ -226,8 +226,9 @@ def forward_backward(
         len(tokens) == lengths.shape[0] == weights.shape[0]
         and np.sum(lengths) == chains.shape[0]
         and 0 < np.min(lengths) <= np.max(lengths) <= chains.shape[0]
+        and np.isfinite(weights).all()
     ):
-        raise ValueError("each token needs a chain of states and a weight")
+        raise ValueError("each token needs a chain of states and a finite weight")
     cdef Py_ssize_t i, longest = np.max(lengths)
     cdef _Scorer scorer = _Scorer(model, tokens, longest)
     cdef double[:, ::1] moments = np.zeros((model.packed.shape[0], 2 * model.features + 1))

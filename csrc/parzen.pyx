@@ -25,9 +25,12 @@ cdef _tiled(tokens):
 
 def log_density(
     const double[:, ::1] tokens not None, const double[::1] weight not None,
-    const double[:, ::1] queries not None,
+    const double[:, ::1] queries not None, bint exponential=False,
 ):
-    """The log of the weighted mean of standard normal densities centred on the tokens."""
+    """The log of the weighted mean of standard normal densities centred on the tokens.
+
+    If `exponential`, of exp(-distance) with the same constant factor.
+    """
     cdef Py_ssize_t count = tokens.shape[0], cues = tokens.shape[1], i, first
     if not (tokens.size and queries.size and count == weight.shape[0] and queries.shape[1] == cues):
         raise ValueError("tokens, weights and queries must be present, and match in size")
@@ -36,7 +39,7 @@ def log_density(
     cdef double heaviest = np.max(weight)
     if not (np.min(weight) > 0 and heaviest < 1e300):
         raise ValueError("weights must be positive and finite")
-    cdef double scale = sqrt(0.5 / M_LN2)  # so that the kernel is 2^-(distance^2)
+    cdef double scale = 1 / M_LN2 if exponential else sqrt(0.5 / M_LN2)  # for powers of 2
     order = _tiled(np.asarray(tokens))
     packed = np.empty((cues + 1, len(order)))
     for i in range(cues):
@@ -51,7 +54,7 @@ def log_density(
     # All that is left out comes to less than 2^-23 of the sum.
     cdef Kernels k = Kernels(
         &columns[0, 0], &columns[cues, 0], columns.shape[1], cues, 23 + log2(count),
-        &boxes[0, 0, 0], &bounds[0], boxes.shape[2],
+        &boxes[0, 0, 0], &bounds[0], boxes.shape[2], exponential,
     )
     cdef const Loops *loops = loops_in(isa.loops)
     cdef double[::1] out = np.empty(queries.shape[0])
@@ -91,6 +94,8 @@ def summary(const double[:, ::1] tokens not None):
             out[1, cue] = origin + max(high[0], high[1], high[2], high[3])
             out[2, cue] = origin + gap
             out[3, cue] = max((squares[0] + squares[1] + squares[2] + squares[3]) / count - gap * gap, 0)
+            if gap != gap:
+                raise ValueError("a value is not finite")
     return np.asarray(out)
 
 
@@ -115,6 +120,8 @@ def binned(
         for i in range(tokens.shape[0]):
             for cue in range(cues):
                 position = (tokens[i, cue] - low[cue]) * per_step[cue]
+                if position != position or weight[i] != weight[i]:
+                    raise ValueError("a token, weight or step is NaN")
                 position = min(position, last) if position > 0 else 0
                 index[cue] = <Py_ssize_t> position
                 beyond[cue] = position - index[cue]
@@ -139,7 +146,7 @@ def peaks(const double[::1] height not None, const int32_t[:, ::1] neighbours no
     Neighbours out of range are ignored.
     """
     cdef Py_ssize_t count = height.shape[0], i, j, point, other, a, b
-    if not count == neighbours.shape[0] or not np.isfinite(height).all():
+    if not (count == neighbours.shape[0] and neighbours.size) or not np.isfinite(height).all():
         raise ValueError("each point needs a finite height and a row of neighbours")
     cdef const Py_ssize_t[::1] order = np.argsort(np.negative(height), kind="stable")
     # `summit` joins all that is connected above the current level; `peak` stops at prominent ones.

@@ -52,4 +52,6 @@ def best_lapse(
                 break
         for i in range(cells):
             total += counts[i] * log(p[i] + lapse * (guess[i] - p[i]))
+    if total != total or n != n:
+        raise ValueError("a prediction, guess or count is negative or NaN")
     return lapse, total / max(n, 1)

@@ -95,13 +95,15 @@ def extent(const double[:, ::1] points not None):
     with nogil:
         for i in range(points.shape[0]):
             for cue in range(points.shape[1]):
+                if points[i, cue] != points[i, cue]:
+                    raise ValueError("a value is NaN")
                 low[cue], high[cue] = min(low[cue], points[i, cue]), max(high[cue], points[i, cue])
     return np.asarray(low), np.asarray(high)
 
 
 def rescaled(const double[:, ::1] points not None, const double[::1] low not None, const double[::1] span not None):
     """(points - low) / span, which NumPy is slow at when the rows are short."""
-    if not points.shape[1] == low.shape[0] == span.shape[0]:
+    if not 0 < points.shape[1] == low.shape[0] == span.shape[0]:
         raise ValueError("each column needs one low and one span")
     cdef double[:, ::1] out = np.empty((points.shape[0], points.shape[1]))
     cdef Py_ssize_t i, cue
@@ -109,6 +111,8 @@ def rescaled(const double[:, ::1] points not None, const double[::1] low not Non
         for i in range(points.shape[0]):
             for cue in range(points.shape[1]):
                 out[i, cue] = (points[i, cue] - low[cue]) / span[cue]
+                if out[i, cue] != out[i, cue]:
+                    raise ValueError("a value is NaN")
     return np.asarray(out)
 
 
@@ -118,7 +122,7 @@ def moments(
 ):
     """Each category's total weight, and the mean and variance of each of its cues."""
     cdef Py_ssize_t count = points.shape[0], cues = points.shape[1], i, cue, c
-    if not 0 < count == category.shape[0] == weight.shape[0]:
+    if not (cues and 0 < count == category.shape[0] == weight.shape[0]):
         raise ValueError("each token needs one category and one weight")
     if np.asarray(category).view(np.uint32).max() >= categories:
         raise ValueError("a token has a category out of range")
@@ -134,4 +138,6 @@ def moments(
                 gap = points[i, cue] - mean[c, cue]
                 mean[c, cue] += share * gap
                 squares[c, cue] += weight[i] * (1 - share) * gap * gap
+    if np.isnan(np.sum(squares) + np.sum(total)):
+        raise ValueError("a value or a weight is not finite")
     return np.asarray(total), np.asarray(mean), np.divide(squares, np.maximum(total, 1e-300)[:, None])

@@ -9,5 +9,5 @@
 #include "som.h"
 
 const Loops LOOPS = {refill, learn, evaluate, integrate, search_tree, search_panels,
-                     log_posteriors, powers, log_kernel_sum, map_winner, map_step,
+                     log_posteriors, t_posteriors, powers, log_kernel_sum, map_winner, map_step,
                      score_gaussians, log_sum_rows, add_moments};

@@ -79,6 +79,7 @@ typedef struct {
     const double *mean, *precision, *bias;
     double *scratch;
     ptrdiff_t cues, components, stride;
+    double tails;
 } Gaussians;
 
 /* Tokens in compact blocks, in units of the bandwidth; padded with weightless ones. */
@@ -89,6 +90,7 @@ typedef struct {
     const double *boxes;                /* cues x 2 x stride: each block's extent, padded with infinity */
     double *bounds;                     /* scratch, one for each block */
     ptrdiff_t stride;
+    int exponential;                    /* the exponent has the distance, and not its square */
 } Kernels;
 
 typedef struct {
@@ -113,6 +115,7 @@ typedef struct {
                        ptrdiff_t count, double *shares);
     int (*search_panels)(const Memory *, const double *queries, ptrdiff_t count, double *shares);
     void (*log_posteriors)(const Gaussians *, const double *points, ptrdiff_t count, double *out);
+    void (*t_posteriors)(const Gaussians *, const double *points, ptrdiff_t count, double *out);
     void (*powers)(const double *x, double scale, ptrdiff_t count, double *out);
     double (*log_kernel_sum)(const Kernels *, const double *query);
     ptrdiff_t (*map_winner)(const Map *, const double *token);

@@ -62,6 +62,7 @@ INLINE vf max_f(vf a, vf b) { return X86(max_ps)(a, b); }
 INLINE vd min_d(vd a, vd b) { return X86(min_pd)(a, b); }
 INLINE vd max_d(vd a, vd b) { return X86(max_pd)(a, b); }
 INLINE vf sqrt_f(vf a) { return X86(sqrt_ps)(a); }
+INLINE vd sqrt_d(vd a) { return X86(sqrt_pd)(a); }
 INLINE uint64_t at_most_f(vf a, vf b) { return (unsigned)X86_AT_MOST(ps, a, b); }
 INLINE uint64_t at_most_d(vd a, vd b) { return (unsigned)X86_AT_MOST(pd, a, b); }
 #else
@@ -85,6 +86,10 @@ AT_MOST(at_most_f, vf, FLOATS)
 AT_MOST(at_most_d, vd, DOUBLES)
 INLINE vf sqrt_f(vf a) {
     for (int i = 0; i < FLOATS; i++) LANE(a, i) = sqrtf(LANE(a, i));
+    return a;
+}
+INLINE vd sqrt_d(vd a) {
+    for (int i = 0; i < DOUBLES; i++) LANE(a, i) = sqrt(LANE(a, i));
     return a;
 }
 #endif
@@ -176,4 +181,14 @@ INLINE vf log_f(vf x) {
     vi e;
     vf s = log_reduce(x, &e);
     return to_float(e) * 0.69314718f + twice_artanh(s);
+}
+
+/* The same in double precision, for x of at least 1, by the artanh's series. NaN unless x is finite. */
+INLINE vd log_d(vd x) {
+    static const double series[] = {2. / 19, 2. / 17, 2. / 15, 2. / 13, 2. / 11, 2. / 9, 2. / 7, 2. / 5, 2. / 3, 2};
+    const uint64_t root_half = 0x3fe6a09e667f3bcd, two_to_52 = 0x4330000000000000;
+    vq u = bits_d(x) - root_half;
+    vd m = from_bits_d((u & 0xfffffffffffff) + root_half), s = (m - 1.0) / (m + 1.0);
+    vd e = from_bits_d(u >> 52 | two_to_52) - 4503599627370496.0;
+    return e * 0.6931471805599453 + s * polynomial(s * s, series, 10) + x * 0.0;
 }

@@ -2,7 +2,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 def log_density(
-    tokens: NDArray[np.float64], weight: NDArray[np.float64], queries: NDArray[np.float64]
+    tokens: NDArray[np.float64],
+    weight: NDArray[np.float64],
+    queries: NDArray[np.float64],
+    exponential: bool = False,
 ) -> NDArray[np.float64]: ...
 def summary(tokens: NDArray[np.float64]) -> NDArray[np.float64]: ...
 def binned(

@@ -10,7 +10,7 @@ from l2bench.errors import InputError, unknown
 from l2bench.exposure.languages import Languages
 from l2bench.exposure.space import Space
 from l2bench.exposure.stock import Membership, Stock, Withheld, answered_stock, recorded_stock
-from l2bench.exposure.tokens import Tokens
+from l2bench.exposure.tokens import Lottery, Tokens
 from l2bench.seeds import generator
 from l2bench.study.config import Group
 
@@ -51,6 +51,7 @@ class Exposure:
     # If not 0, each simulated listener keeps one of this many blocks back, to be tested on.
     test_blocks: int = 0
     _drawn: dict[tuple[str, int], Tokens] = field(default_factory=dict, init=False)
+    _lotteries: dict[tuple[str, int, Withheld], Lottery] = field(default_factory=dict, init=False)
 
     def name(self, language: str, label: str) -> str:
         if language == self.group.l1 and label in self._blends:
@@ -119,29 +120,33 @@ class Exposure:
     def heard(self, share: float, listener: int, withheld: Withheld) -> dict[str, Tokens]:
         """Each language's tokens. Added: as many as the share allows, so all of one language.
         Fixed: as many in all as the smaller language has."""
-        most = self.regime.amount or np.inf
         parts = dict(zip(self.group.languages, (1 - share, share), strict=False))
         needed = [name for name, part in parts.items() if part > 0 or self.regime.total == "fixed"]
-        stock = {name: self.tokens(name, listener, withheld) for name in needed}
-        size = {name: tokens.total(most) for name, tokens in stock.items()}
-        total = min(size[x] / (1 if self.regime.total == "fixed" else parts[x]) for x in needed)
+        stock = {name: self._lottery(name, listener, withheld) for name in needed}
+        total = min(
+            stock[x].total / (1 if self.regime.total == "fixed" else parts[x]) for x in needed
+        )
         return {
-            name: tokens.thinned(
-                round(total * parts[name] / size[name], 12),
-                generator(self.seed, "thinning", name, listener),
-                most,
-            )
-            for name, tokens in stock.items()
+            name: lottery.draw(round(total * parts[name] / lottery.total, 12))
+            for name, lottery in stock.items()
             if parts[name] > 0
         }
+
+    def _lottery(self, language: str, listener: int, withheld: Withheld) -> Lottery:
+        """With two languages it is kept, as every share of L2 draws from it."""
+        if (key := (language, listener, withheld)) in self._lotteries:
+            return self._lotteries[key]
+        tokens, rng = self.tokens(*key), generator(self.seed, "thinning", language, listener)
+        lottery = Lottery(tokens, tokens.label, rng, self.regime.amount or np.inf)
+        if self.group.l2:
+            named = tokens.renamed(partial(self.name, language))
+            lottery = self._lotteries[key] = replace(lottery, tokens=named)
+        return lottery
 
     def schedule(self, share: float, listener: int, withheld: Withheld) -> Schedule:
         config, rng = self.languages.study.config, generator(self.seed, "order", listener)
         heard = self.heard(share, listener, withheld)
-        stages = [
-            tokens.renamed(partial(self.name, x)) if self.group.l2 else tokens
-            for x, tokens in heard.items()
-        ]
+        stages = list(heard.values())
         shuffled = [config.language(name).shuffle for name in heard]
         if len(stages) > 1 and self.regime.order == "mixed":
             stages, shuffled = [Tokens.join(stages)], [True]

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from l2bench.arrays import Bools, Floats, Ints, Labels, Sounds
+from l2bench.arrays import Bools, Floats, Ints, Labels, Sounds, sum_by
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,9 @@ class Tokens:
         return len(self.x)
 
     def __getitem__(self, rows: Ints | Bools | slice) -> Self:
-        phones = None if self.phones is None else self.phones[rows]
-        return type(self)(self.x[rows], self.label[rows], self.count[rows], phones)
+        places = np.arange(len(self))[rows]
+        phones = None if self.phones is None else self.phones[places]
+        return type(self)(self.x.take(places, 0), self.label[places], self.count[places], phones)
 
     def recounted(self, count: Floats) -> Self:
         return replace(self, count=count)[count > 0]
@@ -49,23 +51,40 @@ class Tokens:
             renamed, phones=each(self.phones, lambda text: " ".join(map(rename, text.split())))
         )
 
-    def thinned(self, fraction: float, rng: np.random.Generator, most: float = np.inf) -> Self:
-        """That fraction of each category, after cutting it down to `most` tokens.
 
-        With one seed, a larger fraction includes a smaller.
-        """
-        if fraction == 1 and most == np.inf:
-            return self
-        _, category, size = np.unique(self.label, return_inverse=True, return_counts=True)
-        rank = np.empty(len(self))
-        rank[np.lexsort((rng.random(len(self)), category))] = np.arange(len(self))
-        rank += (rng.random(len(size)) - (np.cumsum(size) - size))[category]
-        kept = fraction * np.minimum(1, most / np.bincount(category, self.count))[category]
-        return self.recounted(np.floor(self.count * kept + rank / size[category]))
+@dataclass(frozen=True)
+class Lottery:
+    """Decides which of a language's tokens are heard. A larger fraction includes a smaller."""
 
-    def total(self, most: float = np.inf) -> float:
-        """How many tokens there are, counting at most so many of a category."""
-        if most == np.inf:
-            return float(self.count.sum())
-        sizes = np.bincount(np.unique(self.label, return_inverse=True)[1], self.count)
-        return float(np.minimum(sizes, most).sum())
+    tokens: Tokens
+    labels: Labels  # each of which is thinned on its own
+    rng: np.random.Generator
+    most: float = np.inf  # tokens of one label
+
+    @cached_property
+    def _category(self) -> Ints:
+        return np.unique(self.labels, return_inverse=True)[1]
+
+    @cached_property
+    def _sizes(self) -> Floats:
+        return sum_by(self._category, self.tokens.count)
+
+    @cached_property
+    def _lots(self) -> Floats:
+        """Evenly spread from 0 to 1 within each category, in a random order."""
+        category, rows = self._category, np.bincount(self._category)
+        rank = np.empty(len(category))
+        rank[np.lexsort((self.rng.random(len(rank)), category))] = np.arange(len(rank))
+        rank += (self.rng.random(len(rows)) - (np.cumsum(rows) - rows))[category]
+        return np.asarray(rank / rows[category])
+
+    @property
+    def total(self) -> float:
+        limited = self.tokens.count if self.most == np.inf else np.minimum(self._sizes, self.most)
+        return float(limited.sum())
+
+    def draw(self, fraction: float) -> Tokens:
+        if fraction == 1 and self.most == np.inf:
+            return self.tokens
+        kept = fraction * np.minimum(1, self.most / self._sizes)[self._category]
+        return self.tokens.recounted(np.floor(self.tokens.count * kept + self._lots))

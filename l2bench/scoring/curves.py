@@ -35,7 +35,7 @@ class Exam:
         for share in cohort.shares:
             heard = cohort.exposure.heard(share, 0, Withheld())
             amounts = {
-                f"{role}_tokens": heard[name].total() / max(len(labels[name]), 1)
+                f"{role}_tokens": heard[name].count.sum() / max(len(labels[name]), 1)
                 if name in heard
                 else 0.0
                 for role, name in zip(("l1", "l2"), group.languages, strict=True)

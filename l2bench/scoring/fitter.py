@@ -15,6 +15,7 @@ from l2bench.tasks.trials import Trials
 
 # A setting whose scan ends this far behind the best, in nats a response, cannot win once refined.
 HOPELESS = 0.004
+STEP = 1e-4  # of finite differences; large enough for learners that compute in single precision
 
 
 @dataclass(frozen=True)
@@ -136,8 +137,13 @@ def fit(models: Sequence[Model], counts: Floats, *, every: bool = False) -> list
             tried.append(Fit(rough.model, values, lapse, score))
             return _deviances(table, with_lapse(p, lapse, observed.guess))
 
+        def slopes(point: Floats) -> Floats:
+            steps = np.where(point + STEP > high, -STEP, STEP)
+            here = misfit(point)
+            return ((np.array([misfit(x) for x in point + np.diag(steps)]) - here).T) / steps
+
         least_squares(
-            misfit, start.clip(low, high), bounds=(low, high), ftol=1e-5, xtol=1e-4, max_nfev=40
+            misfit, start.clip(low, high), slopes, (low, high), ftol=1e-5, xtol=1e-4, max_nfev=40
         )
         return _best(tried)
 

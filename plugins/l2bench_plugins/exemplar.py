@@ -8,21 +8,8 @@ from numpy.typing import ArrayLike
 from l2bench import Tunable
 from l2bench._kernels.parzen import log_density
 from l2bench_plugins.categories import by_category, gaussians
-from l2bench_plugins.tokens import Floats, finite, log_softmax, one_of, tally
+from l2bench_plugins.tokens import Floats, finite, log_softmax, one_of, positive, tally
 from l2bench_plugins.voice import Voice
-
-
-def _log_mean_exponential(tokens: Floats, weight: Floats, queries: Floats) -> Floats:
-    from scipy.spatial.distance import cdist
-
-    means = []
-    for part in np.array_split(
-        queries, min(len(queries), len(queries) * len(tokens) // 50_000 + 1)
-    ):
-        distance = cdist(part, tokens)
-        nearest = distance.min(axis=1)
-        means.append(np.log(np.exp(nearest[:, None] - distance) @ weight) - nearest)
-    return np.asarray(np.concatenate(means) - np.log(weight.sum()))
 
 
 class Exemplars:
@@ -45,6 +32,7 @@ class Exemplars:
     ) -> None:
         one_of("similarity", similarity, "gaussian", "exponential")
         finite(attention=attention, shift=shift, gain=gain)
+        positive("gain", float(np.min(gain)))
         self.similarity, self.attention, self.shift, self.gain = similarity, attention, shift, gain
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
@@ -54,10 +42,13 @@ class Exemplars:
         return self
 
     def predict_log_proba(self, X: ArrayLike) -> Floats:
-        log_mean = log_density if self.similarity == "gaussian" else _log_mean_exponential
+        exponential = self.similarity == "exponential"
         scale = np.divide(self.attention, self.gain)
         heard = self._voice.heard(X, self.shift, self.gain) * scale
-        sums = [log_mean(x * scale, w, heard) + np.log(w.sum()) for x, w in self._exemplars]
+        sums = [
+            log_density(x * scale, w, heard, exponential) + np.log(w.sum())
+            for x, w in self._exemplars
+        ]
         return log_softmax(np.column_stack(sums))
 
     def predict_proba(self, X: ArrayLike) -> Floats:

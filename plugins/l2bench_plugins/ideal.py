@@ -43,6 +43,7 @@ class IdealObserver:
         spread_strength: float = 100.0,
     ) -> None:
         finite(noise=noise, shift=shift, gain=gain)
+        positive("gain", float(np.min(gain)))
         positive("tails", tails)
         positive("mean_strength", mean_strength)
         positive("spread_strength", spread_strength)

@@ -16,12 +16,12 @@ MARGIN = 4  # bandwidths beyond the tokens, so that smoothing by FFT does not wr
 BATCH = 500_000  # grid points at a time
 
 
-def scott(variance: Floats, effective_size: Floats | float, unit: Floats) -> Floats:
-    """Bandwidths from weighted variances. A cue that does not vary gets a tenth of its unit."""
+def scott(variance: Floats, effective_size: Floats | float, typical: Floats) -> Floats:
+    """Bandwidths from weighted variances. A cue that does not vary gets 0.1."""
     size = np.asarray(effective_size)[..., None]
     unbiased = variance * size / np.maximum(size - 1, 1e-9)
     width = np.sqrt(unbiased.clip(0)) * size ** (-1 / (variance.shape[-1] + 4))
-    return np.where(width > 1e-6 * unit, width, unit / 10)
+    return np.where(width > 1e-10 * np.abs(typical), width, 0.1)
 
 
 def spread(x: Floats) -> Floats:

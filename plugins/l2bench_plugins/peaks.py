@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from l2bench_plugins.landscape import BATCH, POINTS, Landscape
+from l2bench._kernels.tally import distinct
+from l2bench_plugins.landscape import BATCH, POINTS, Landscape, spread
 from l2bench_plugins.tokens import Floats, cue_array, one_of, positive
 
 
@@ -18,7 +20,6 @@ class PeakListener(ABC):
     needs_labels = False
     ordered = incremental = True
     max_cues = max(POINTS)
-    _unit: Floats
     _now: Landscape | None
 
     def __init__(self, noise: float, prominence: float, distance: str, prior: bool) -> None:
@@ -43,15 +44,21 @@ class PeakListener(ABC):
         """Learns the tokens, and gives the landscape as it was before each."""
 
     def _first(self, X: ArrayLike) -> Floats:
-        x, self._now = cue_array(X), None
+        x = cue_array(X).copy()
         if x.shape[1] > self.max_cues:
             raise ValueError(f"this learner takes at most {self.max_cues} cues")
+        self._exposure, self._cues, self._now = x, x.shape[1], None
+        vars(self).pop("_unit", None)
         return x
 
+    @cached_property
+    def _unit(self) -> Floats:
+        return spread(self._exposure)
+
     def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
-        if not hasattr(self, "_unit"):
+        if not hasattr(self, "_exposure"):
             return self.fit(X)
-        self._learn(cue_array(X, len(self._unit)))
+        self._learn(cue_array(X, self._cues))
         self._now = None
         return self
 
@@ -94,22 +101,24 @@ class PeakListener(ABC):
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Over `peaks_`."""
-        return np.asarray(self._choices(self._landscape, cue_array(X, len(self._unit))[None])[0])
+        return np.asarray(self._choices(self._landscape, cue_array(X, self._cues)[None])[0])
 
     def dissimilarity(self, A: ArrayLike, B: ArrayLike) -> Floats:
-        a, b = (
-            self._percepts(self._landscape, cue_array(x, len(self._unit))[None]) for x in (A, B)
-        )
-        return np.asarray(np.linalg.norm(a[0] - b[0], axis=1))
+        return np.asarray(np.linalg.norm(self._perceive(A) - self._perceive(B), axis=1))
+
+    def _perceive(self, X: ArrayLike) -> Floats:
+        x = cue_array(X, self._cues)
+        row, first = distinct(x)
+        return np.asarray(self._percepts(self._landscape, x[None, first])[0].take(row, axis=0))
 
     def predict_online(self, X: ArrayLike, y: object, prototypes: ArrayLike) -> Floats:
         """Each token's dissimilarity to each prototype, before it is learned."""
-        x, known = (cue_array(sounds, len(self._unit)) for sounds in (X, prototypes))
+        x, known = (cue_array(sounds, self._cues) for sounds in (X, prototypes))
         self._now = None
         return np.concatenate(list(self._online(x, known)))
 
     def _online(self, tokens: Floats, prototypes: Floats) -> Iterator[Floats]:
-        size = min(BATCH // POINTS[len(self._unit)] ** len(self._unit), 256)
+        size = min(BATCH // POINTS[self._cues] ** self._cues, 256)
         for x in np.split(tokens, range(size, len(tokens), size)):
             land = self._follow(x)
             heard, known = self._percepts(land, x[:, None]), self._percepts(land, prototypes[None])

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from l2bench._kernels import som
 from l2bench._kernels.parzen import summary
 from l2bench._kernels.tally import extent, rescaled
-from l2bench_plugins.landscape import Landscape, scott, spread
+from l2bench_plugins.landscape import Landscape, scott
 from l2bench_plugins.peaks import PeakListener
 from l2bench_plugins.tokens import Floats, cue_array, one_of, positive
 
@@ -44,7 +44,6 @@ class KohonenMap(PeakListener):
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         x = self._first(X)
-        self._unit = spread(x)
         x, wide = rescaled(x, 0 * self._unit, self._unit), max(self.size / 4, self.radius)
         self._nodes = self._plane(x)
         if self.mode == "batch":
@@ -108,7 +107,7 @@ class KohonenMap(PeakListener):
         nodes = maps.reshape(len(maps), -1, len(self._unit)) * self._unit
         return Landscape.survey(
             ((one, np.ones(len(one))) for one in nodes),
-            scott(nodes.var(axis=1), nodes.shape[1], self._unit),
+            scott(nodes.var(axis=1), nodes.shape[1], nodes[0, 0]),
             extent(nodes.reshape(-1, len(self._unit))),
             self.prominence,
         )

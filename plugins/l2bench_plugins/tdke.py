@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from l2bench._kernels.parzen import summary
 from l2bench._kernels.tally import rescaled
-from l2bench_plugins.landscape import Landscape, scott, spread
+from l2bench_plugins.landscape import Landscape, scott
 from l2bench_plugins.peaks import PeakListener
 from l2bench_plugins.tokens import Floats, positive
 
@@ -51,8 +51,7 @@ class TDKE(PeakListener):
         self.w, self.r, self.bandwidth = w, r, bandwidth
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
-        self._memory = self._first(X).copy()
-        self._unit = spread(self._memory)
+        self._memory = self._first(X)
         return self
 
     def _learn(self, x: Floats) -> None:
@@ -75,9 +74,9 @@ class TDKE(PeakListener):
         return self._recall(range(len(self._memory) - len(x), len(self._memory)))
 
     def _recall(self, sizes: range) -> Landscape:
-        """The memory at each size. Old tokens all weigh the same, to 1e-7, and are summed once."""
+        """The memory at each size. Old tokens all weigh the same, to 1e-5, and are summed once."""
         memory, floor = self._memory[: sizes[-1]], 1 / (1 + np.exp(self.r / 2))
-        first = int((sizes[0] - 1) * (1e-7 / max(self.r, 1)) ** (1 / self.w))
+        first = int((sizes[0] - 1) * (1e-5 / max(self.r, 1)) ** (1 / self.w))
         weights, squares, sums = _weights(first, sizes, self.r, self.w)
         low, high, centre, variance = summary(memory[: max(first, 1)])
         new, total = rescaled(memory[first:], centre, np.ones(len(centre))), sums + floor * first
@@ -87,7 +86,7 @@ class TDKE(PeakListener):
         bandwidth = (
             np.full(mean.shape, float(self.bandwidth))
             if self.bandwidth
-            else scott(square - mean**2, total**2 / (squares + floor**2 * first), self._unit)
+            else scott(square - mean**2, total**2 / (squares + floor**2 * first), centre)
         )
         return Landscape.survey(
             ((memory[first:], row) for row in weights),

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from l2bench._kernels.tally import rescaled
 from l2bench_plugins.tokens import Floats, cue_array
 
 
@@ -24,6 +25,5 @@ class Voice:
     def heard(self, X: ArrayLike, shift: ArrayLike, gain: ArrayLike) -> Floats:
         """In SDs within categories, from the centre. The shift is in overall SDs."""
         x = cue_array(X, len(self.centre))
-        moved = x - self.centre - self.overall * np.asarray(shift)
-        heard: Floats = moved * (np.asarray(gain) / self.within)
-        return heard
+        origin = self.centre + self.overall * np.asarray(shift)
+        return rescaled(x, origin, self.within / np.asarray(gain))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from l2bench import InputError, compare, make_study
 from l2bench.exposure.inventory import open_inventory
-from l2bench.exposure.tokens import Tokens
+from l2bench.exposure.tokens import Lottery, Tokens
 from l2bench.plugin.registry import Registry
 from tests import simulated
 from tests.simulated import row
@@ -39,7 +39,9 @@ def test_exposure_is_l2s_share_of_the_tokens(share, l1, l2):
 @given(st.integers(0, 10**6), st.floats(0.01, 1), st.floats(0.01, 1))
 def test_thinning_is_even_and_nested(seed, a, b):
     tokens = Tokens(np.arange(90.0)[:, None], np.repeat(list("abc"), [10, 30, 50]), np.ones(90))
-    few, many = (tokens.thinned(f, np.random.default_rng(seed)) for f in sorted([a, b]))
+    few, many = (
+        Lottery(tokens, tokens.label, np.random.default_rng(seed)).draw(f) for f in sorted([a, b])
+    )
     assert set(few.x.ravel()) <= set(many.x.ravel())
     assert abs((few.label == "b").sum() - 30 * min(a, b)) < 1 + 1e-9
 

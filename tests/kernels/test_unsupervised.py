@@ -3,9 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import signal, stats
-from scipy.special import logsumexp
+from scipy.special import log_softmax, logsumexp, softmax
+from scipy.stats import multivariate_t
 
 from l2bench._kernels import parzen, som
+from l2bench._kernels.beliefs import IGNORED, UNLABELLED, Beliefs
 from l2bench._kernels.tableaux import Tableaux
 from tests.oracles import twins
 
@@ -96,3 +98,39 @@ ONE, RNG = np.zeros(1, np.intp), np.random.default_rng(0)
 def test_wrong_arrays_raise(call):
     with pytest.raises(ValueError):
         call()
+
+
+@given(st.integers(0, 10_000), st.integers(1, 20), st.integers(1, 5), st.sampled_from([1, 7, 1e6]))
+def test_beliefs_equal_scipys_t_and_the_conjugate_update(each_isa, seed, size, cues, tails):
+    rng = np.random.default_rng(seed)
+    mean, roots = rng.normal(size=(size, cues)), rng.normal(size=(size, cues, cues))
+    covariance, noise, x = roots @ roots.mT, rng.random(cues) + 0.1, rng.normal(size=(6, cues))
+    kappa, nu, prior = rng.uniform(1, 9, (3, size))
+    beliefs = Beliefs(
+        *(a.copy() for a in (mean, covariance, kappa, nu)), np.log(prior), noise, tails
+    )
+    given = np.array([IGNORED, 0, UNLABELLED, size - 1, UNLABELLED, IGNORED], np.int32)
+    for token, category, found in zip(x, given, beliefs.follow(x, given), strict=True):
+        pairs = zip(mean, covariance + np.diag(noise), strict=True)
+        joint = np.log(prior) + [multivariate_t(m, c, tails).logpdf(token) for m, c in pairs]
+        assert found == pytest.approx(log_softmax(joint), abs=1e-6)
+        w = softmax(joint) if category == UNLABELLED else 1.0 * (np.arange(size) == category)
+        gap = token - mean
+        scatter = (kappa * w / (kappa + w))[:, None, None] * gap[:, :, None] * gap[:, None]
+        covariance = (nu[:, None, None] * covariance + scatter) / (nu + w)[:, None, None]
+        mean, kappa, nu = mean + (w / (kappa + w))[:, None] * gap, kappa + w, nu + w
+
+
+@given(st.integers(0, 10_000), st.sampled_from([1, 129, 3000]), st.integers(1, 4), st.booleans())
+def test_sums_over_many_blocks_equal_the_plain_sum(each_isa, seed, n, cues, exponential):
+    rng = np.random.default_rng(seed)
+    x, queries, weight = (
+        rng.normal(0, 9, (n, cues)),
+        rng.normal(0, 15, (9, cues)),
+        rng.random(n) + 1e-9,
+    )
+    distance = np.linalg.norm(queries[:, None] - x, axis=2)
+    plain = logsumexp(-distance if exponential else -(distance**2) / 2, 1, weight / weight.sum())
+    found = parzen.log_density(x, weight, queries, exponential) + cues * np.log(2 * np.pi) / 2
+    assert found == pytest.approx(plain, abs=1e-6)
+    assert parzen.summary(x) == pytest.approx(np.array([x.min(0), x.max(0), x.mean(0), x.var(0)]))
