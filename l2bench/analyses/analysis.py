@@ -139,9 +139,9 @@ class Analysis:
                     self.failures.append(f"The learner {entry.name} takes {need}.")
                 continue
             for normalise, space in spaces.items():
-                yield Hearer(
-                    entry.learner, (*entry.tags, *[normalise] * (len(spaces) > 1)), normalise, space
-                )
+                tag = "none" if (entry.learner.takes, normalise) == ("frames", "hz") else normalise
+                tags = (*entry.tags, *[tag] * (len(spaces) > 1))
+                yield Hearer(entry.learner, tags, normalise, space)
 
     def exposure(self, material: Material, hearer: Hearer, group: Group, **how: Any) -> Exposure:
         """All learners hear the same tokens."""

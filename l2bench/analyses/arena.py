@@ -71,7 +71,8 @@ class Arena:
             ).any():
                 return {trials.name: with_training(task, trials, exposure), UNTRAINED: task}
             self.analysis.notes.append(
-                f"{hearer.learner.name} needs labels, so it learns nothing from the training."
+                f"{self.material.languages.study.name}: a learner that needs labels learns nothing "
+                "from training without feedback."
             )
         return {trials.name: task}
 

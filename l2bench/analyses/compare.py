@@ -125,7 +125,7 @@ class _Contest:
         where = {"study": study.name, "group": name}
         if whole.bounds.doubt:
             self.analysis.notes.append(
-                f"{name}: 'explained' is left empty, as {whole.bounds.doubt}."
+                f"{study.name}, {name}: 'explained' is left empty, as {whole.bounds.doubt}."
             )
         alike = {}
         if likeness := self._likeness(study, whole):

@@ -34,7 +34,7 @@ def compare(
     ] = 0.2,
     **run: Any,
 ) -> Any:
-    """Score learners on listeners' held-out responses, and test which is best."""
+    """Score learners on held-out responses, and test which is best."""
     return l2bench.compare(
         study or "cutler2004",
         ("all" if "all" in (study or ()) else "ot,nb,knn") if learners is None else learners,
@@ -85,7 +85,7 @@ def develop(
     settings: options.Settings = None,
     **run: Any,
 ) -> Any:
-    """Draw learning curves over L2 exposure, and place listeners on them."""
+    """Make learning curves over L2 exposure."""
     if shares:
         run["shares"] = parse_numbers(shares, "--shares", float)
     if amounts:
@@ -126,7 +126,7 @@ def assimilate(
     settings: options.Settings = None,
     **run: Any,
 ) -> Any:
-    """Predict as which L1 categories L2's are heard, and which contrasts are hard."""
+    """Predict how L2 sounds are heard, and which contrasts are hard."""
     return l2bench.assimilate(
         l1,
         l2,
@@ -156,7 +156,7 @@ def recover(
     settings: options.Settings = None,
     **run: Any,
 ) -> Any:
-    """Simulate listeners from each learner, and see how often it is recognised."""
+    """See how often each learner is recognised in simulation."""
     sizes = parse_numbers(listeners, "--listeners", int) if listeners else None
     return l2bench.recover(
         study or "cutler2004",

@@ -57,7 +57,7 @@ def plot(
     settings: options.Settings = None,
     **run: Any,
 ) -> None:
-    """Draw listeners' and learners' responses, scores, curves, or a learner's inside."""
+    """Draw responses, scores, curves, or a learner's inside."""
     from l2bench.analyses.entries import names
     from l2bench.plots.grids import MAKER, format_of, render
     from l2bench.report.folder import write_file

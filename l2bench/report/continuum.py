@@ -26,7 +26,8 @@ def boundary_blocks(boundaries: pd.DataFrame, tag: str) -> Iterator[Block]:
         f"Boundaries in {rows['cue'].iloc[0]}{tag}",
         ["", *observed.index, "mean error"],
         table,
-        caption="The 50% point of a logistic curve, through responses or held-out predictions.",
+        caption="The 50% point of a logistic curve through the responses or held-out predictions. "
+        "Even a fixed listener's moves with the stimuli played.",
     )
     if len(observed) > 1:
         steps = predicted[observed.sort_values().index].diff(axis=1).iloc[:, 1:]

@@ -45,6 +45,9 @@ class Exam:
                 marks = np.array(
                     [self._mark(language, i, evidence) for i, evidence in enumerate(answers)]
                 )
+                # Listeners who are tested on the same block count as one.
+                blocks = min(cohort.exposure.test_blocks or len(marks), len(marks))
+                marks = np.array([marks[i::blocks].mean(axis=0) for i in range(blocks)])
                 mean, n = marks.mean(axis=0), len(marks)
                 reach = stdtrit(n - 1, 0.975) * marks[:, 0].std(ddof=1) / np.sqrt(n)
                 rows.append(

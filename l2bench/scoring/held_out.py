@@ -58,11 +58,13 @@ def cross_validate(
 
 def perform(contestant: Contestant) -> Performance:
     folds, cohort = contestant.folds, contestant.cohort
+    order = [*folds.splits, Split()]
     if not contestant.is_tuned:
-        sources = [
-            withheld for split in (*folds.splits, Split()) for withheld in folds.sources(split)
-        ]
-        cohort.train(contestant.shares, sources)
-    return cross_validate(
-        folds, contestant.models, contestant.without_each if cohort.size > 1 else None
-    )
+        cohort.train(contestant.shares, [x for split in order for x in folds.sources(split)])
+
+    def models(split: Split) -> list[Model]:
+        if cohort.runner.progress:
+            cohort.runner.progress(f"{cohort.title}, folds", order.index(split), len(order))
+        return contestant.models(split)
+
+    return cross_validate(folds, models, contestant.without_each if cohort.size > 1 else None)

@@ -186,3 +186,9 @@ def test_observed_assimilation_and_ratings_stand_beside_the_prediction():
 def test_a_wrong_design_says_why(arguments, message):
     with pytest.raises(InputError, match=message):
         develop(**arguments)
+
+
+def test_more_simulated_listeners_on_the_same_test_tokens_do_not_narrow_the_interval():
+    data = learners(simulated.responses(SOUNDS, bilingual(0.3)))
+    few, many = (develop(data, "nb", shares=[0, 1], simulated_listeners=n).curves for n in (5, 20))
+    assert list(many["high"] - many["low"]) == pytest.approx(list(few["high"] - few["low"]))
