@@ -72,7 +72,7 @@ def test_importing_and_exporting(follow):
     assert float(follow("exchange.md")[-1]) == pytest.approx(0.8**2 + 0.2**2, abs=0.02)
 
 
-@pytest.mark.parametrize("name", ["api.md", "plugins.md"])
+@pytest.mark.parametrize("name", ["api.md", "plugins.md", "analyses.md"])
 def test_the_reference_pages(follow, name):
     follow(name)
 
