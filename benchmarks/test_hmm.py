@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from l2bench._kernels.markov import forward_backward, viterbi
-from l2bench_plugins.mixtures import Counts
+from l2bench_plugins.parts.mixtures import Counts
 from tests.oracles.markov import Peer, random_model, sample, vcv_corpus
 
 PHONES = np.arange(81).reshape(27, 3)

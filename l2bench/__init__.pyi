@@ -37,7 +37,7 @@ from .report.development import Development as Development
 from .report.recovery import Recovery as Recovery
 from .report.replay import Claim as Claim
 from .report.replay import Replay as Replay
-from .study.features import with_deltas as with_deltas
+from .sounds.features import with_deltas as with_deltas
 from .study.loading import load_study as load_study
 from .study.remote import fetch as fetch
 from .study.remote import fetch_folder as fetch_folder

@@ -8,17 +8,18 @@ from l2bench import Study, make_study
 from l2bench_datasets.inventories import SECOND_HAND, UNITS, english, figures
 
 CUES = ["f1", "f2", "duration"]
+MEASURES = [*CUES, "f3", "f0"]
 STAND_INS = 64
 
 
 def _stand_ins(vowels: pd.DataFrame) -> pd.DataFrame:
     """Evenly spread log-normal tokens of each vowel: a lattice, so no seed shapes the study."""
-    lattice = (np.outer(np.arange(STAND_INS), [1, 11, 27]) % STAND_INS + 0.5) / STAND_INS
-    mean = vowels[CUES].to_numpy()[:, None]
-    variance = np.log1p((vowels[[f"{cue}_sd" for cue in CUES]].to_numpy()[:, None] / mean) ** 2)
+    lattice = (np.outer(np.arange(STAND_INS), [1, 11, 27, 19, 15]) % STAND_INS + 0.5) / STAND_INS
+    mean = vowels[MEASURES].to_numpy()[:, None]
+    variance = np.log1p((vowels[[f"{cue}_sd" for cue in MEASURES]].to_numpy()[:, None] / mean) ** 2)
     tokens = mean * np.exp(np.sqrt(variance) * ndtri(lattice) - variance / 2)
     labels = vowels["category"].to_numpy().repeat(STAND_INS)
-    return pd.DataFrame(tokens.reshape(-1, len(CUES)), columns=CUES).assign(
+    return pd.DataFrame(tokens.reshape(-1, len(MEASURES)), columns=MEASURES).assign(
         stimulus=labels, category=labels
     )
 

@@ -1,22 +1,18 @@
 """What every analysis needs: the plugins, the learners, the runner, and a record of the run."""
 
-import platform
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from math import inf
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
 
-import numpy
 import pandas as pd
-import scipy
 
-import l2bench
-from l2bench._kernels import isa
 from l2bench.analyses.entries import Entry, Learners, entries, names, tagged
 from l2bench.analyses.material import Material
+from l2bench.analyses.run import RunOptions, checked, provenance
 from l2bench.cues.scales import method_name
 from l2bench.errors import InputError, PluginError, PluginWarning
 from l2bench.exposure.languages import Languages
@@ -26,48 +22,14 @@ from l2bench.exposure.space import Space
 from l2bench.learning.cache import Cache
 from l2bench.learning.cohort import Cohort
 from l2bench.learning.job import Question
-from l2bench.learning.runner import Progress, Runner
+from l2bench.learning.runner import Runner
 from l2bench.learning.spec import LearnerSpec
 from l2bench.learning.workers import one_thread
 from l2bench.mapping.crossing import MappingSpec
-from l2bench.plugin.registry import Plugin, Registry
+from l2bench.plugin.registry import Registry
 from l2bench.seeds import derive_seed
 from l2bench.study.config import Group
 from l2bench.study.loading import StudySource, open_study
-
-RESULTS_FORMAT = 1
-
-
-class RunOptions(TypedDict, total=False):
-    """What every analysis also takes."""
-
-    plugins: Iterable[Plugin]  # Python files, or objects with hook implementations
-    seed: int  # 0
-    simulated_listeners: int  # 10, where chance plays a part
-    jobs: int  # 1 process; -1 for every core
-    scheduler: str | None  # the address of a Dask cluster
-    cache: bool  # False: whether finished jobs are kept on disk
-    progress: Progress | None
-
-
-def checked(command: str, options: RunOptions) -> tuple[int, int]:
-    """The seed and the number of simulated listeners."""
-    for name in options.keys() - RunOptions.__annotations__.keys():
-        raise TypeError(f"{command}() got an unexpected keyword argument {name!r}")
-    if not 2 <= (listeners := options.get("simulated_listeners", 10)) <= 10_000:
-        raise InputError("From 2 to 10,000 listeners can be simulated; their noise needs two.")
-    return options.get("seed", 0), listeners
-
-
-def provenance(command: str, seed: int) -> dict[str, Any]:
-    versions = {module.__name__: module.__version__ for module in (l2bench, numpy, scipy, pd)}
-    return {
-        "format": RESULTS_FORMAT,
-        "command": command,
-        "versions": {"python": platform.python_version(), **versions},
-        "instruction_set": isa.active,
-        "seed": seed,
-    }
 
 
 @dataclass(frozen=True)

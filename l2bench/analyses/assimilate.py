@@ -8,9 +8,10 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from l2bench.analyses.analysis import Analysis, Hearer, RunOptions, stack
+from l2bench.analyses.analysis import Analysis, Hearer, stack
 from l2bench.analyses.entries import Learners
 from l2bench.analyses.material import Material
+from l2bench.analyses.run import RunOptions
 from l2bench.arrays import Floats, normalise, peak
 from l2bench.errors import InputError
 from l2bench.exposure.stock import Membership, Withheld

@@ -8,13 +8,15 @@ from typing import Any, Unpack, get_args
 import numpy as np
 import pandas as pd
 
-from l2bench.analyses.analysis import Analysis, RunOptions, stack
+from l2bench.analyses.analysis import Analysis, stack
 from l2bench.analyses.arena import Arena
 from l2bench.analyses.entries import Learners
 from l2bench.analyses.material import Material
+from l2bench.analyses.run import RunOptions
 from l2bench.errors import InputError, unknown
 from l2bench.mapping.crossing import MappingSpec
-from l2bench.report.comparison import COLUMNS, Comparison
+from l2bench.report.comparison import Comparison
+from l2bench.report.score_sheets import COLUMNS
 from l2bench.scoring.baselines import baselines, intended_options
 from l2bench.statistics.anova import learner_by_group
 from l2bench.statistics.boundaries import boundaries

@@ -10,10 +10,11 @@ from typing import Any, Literal, Unpack
 
 import pandas as pd
 
-from l2bench.analyses.analysis import Analysis, Hearer, RunOptions, stack
+from l2bench.analyses.analysis import Analysis, Hearer, stack
 from l2bench.analyses.arena import Arena
 from l2bench.analyses.entries import Learners, names
 from l2bench.analyses.material import Material
+from l2bench.analyses.run import RunOptions
 from l2bench.errors import InputError, unknown
 from l2bench.exposure.schedule import SHARES, Regime
 from l2bench.exposure.stock import Membership, split_for_testing

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 from l2bench import plots
-from l2bench.analyses.analysis import Analysis, RunOptions
+from l2bench.analyses.analysis import Analysis
 from l2bench.analyses.compare import compare
 from l2bench.analyses.develop import develop
 from l2bench.analyses.entries import Learners, names
+from l2bench.analyses.run import RunOptions
 from l2bench.errors import InputError, blame, unknown
 from l2bench.exposure.stock import Withheld
 from l2bench.plots.figures import Look, inside_figure, response_figure, scores_figure

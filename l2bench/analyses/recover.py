@@ -10,9 +10,10 @@ from uuid import uuid4
 import numpy as np
 import pandas as pd
 
-from l2bench.analyses.analysis import Analysis, RunOptions
+from l2bench.analyses.analysis import Analysis
 from l2bench.analyses.arena import Arena
 from l2bench.analyses.entries import Learners
+from l2bench.analyses.run import RunOptions
 from l2bench.arrays import Floats
 from l2bench.errors import InputError
 from l2bench.learning.fingerprint import code_of, digest

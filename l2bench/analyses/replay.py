@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Unpack
 
-from l2bench.analyses.analysis import RunOptions, checked, provenance
+from l2bench.analyses.run import RunOptions, checked, provenance
 from l2bench.errors import blame
 from l2bench.learning.workers import one_thread
 from l2bench.plugin.registry import Registry

@@ -19,7 +19,7 @@ from l2bench.learning.spec import LearnerSpec, find_learner
 from l2bench.learning.workers import one_thread
 from l2bench.plugin.registry import Plugin, Registry
 from l2bench.report.folder import write_file
-from l2bench.study.reading import read_text
+from l2bench.tables.reading import read_text
 
 SLOWER = 1.2  # times the baseline
 ROUNDS, SECONDS = 30, 1.5  # whichever comes first, for each workload

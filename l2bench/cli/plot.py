@@ -61,7 +61,7 @@ def plot(
     from l2bench.analyses.entries import names
     from l2bench.plots.grids import MAKER, format_of, render
     from l2bench.report.folder import write_file
-    from l2bench.study.table import clean_label
+    from l2bench.tables.table import clean_label
 
     out = out or Path(f"{kind}.png")
     format = format_of(out)

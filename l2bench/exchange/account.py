@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from l2bench.arrays import Bools
-from l2bench.study.table import Table
+from l2bench.tables.table import Table
 
 FILES = ["file", "format", "rows"]
 SKIPPED = ["file", "reason", "rows", "first_row"]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from l2bench.errors import InputError, listing
 from l2bench.study.one_table import LISTENER_NAMES, familiar_cues
-from l2bench.study.table import LABELS, Table, as_labels, clean_label, clean_name
+from l2bench.tables.table import LABELS, Table, as_labels, clean_label, clean_name
 
 NUMBERS = ("count", "trial", "rating")
 ALIASES = {

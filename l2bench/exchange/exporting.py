@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 import l2bench
-from l2bench.analyses.analysis import RunOptions
 from l2bench.analyses.compare import compare
 from l2bench.analyses.entries import Learners, names
+from l2bench.analyses.run import RunOptions
 from l2bench.errors import InputError, PluginError, unknown
 from l2bench.exchange.grammar_files import pairs_text
 from l2bench.exchange.simulation import simulated_responses
@@ -22,9 +22,9 @@ from l2bench.exchange.wide import ABX_SOUNDS
 from l2bench.report.folder import RECORD, own_files, write_folder
 from l2bench.report.formats import csv_file, printable, to_json
 from l2bench.seeds import generator
-from l2bench.study.arff import quoted
 from l2bench.study.loading import StudySource, load_study
 from l2bench.study.study import Study
+from l2bench.tables.arff import quoted
 from l2bench.tasks.rule import Rule
 
 FORMATS = ("long", "wide", "arff", "praat")

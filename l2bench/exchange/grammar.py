@@ -14,7 +14,7 @@ from l2bench._kernels.tableaux import Tableaux
 from l2bench.arrays import Floats, Ints
 from l2bench.errors import InputError
 from l2bench.seeds import generator
-from l2bench.study.table import Table, clean_label
+from l2bench.tables.table import Table, clean_label
 
 UPDATE_RULE = "Symmetric all"
 _BATCH = 1_000_000  # pairs drawn at a time

@@ -9,8 +9,8 @@ from l2bench.errors import InputError
 from l2bench.exchange.grammar import Grammar, Tableau
 from l2bench.report.folder import write_file
 from l2bench.report.formats import printable
-from l2bench.study.praat_text import PraatText, quoted
-from l2bench.study.reading import read_bytes, read_text
+from l2bench.tables.praat_text import PraatText, quoted
+from l2bench.tables.reading import read_bytes, read_text
 
 _MARK = "! Written by l2bench."
 MOST_MARKS = np.iinfo(np.int16).max  # as in Praat

@@ -28,7 +28,7 @@ from l2bench.study.new_folder import check_is_new
 from l2bench.study.one_table import familiar_cues, find_cues, is_simulated, split_stimuli
 from l2bench.study.responses import split_options
 from l2bench.study.study import FRAME_COLUMNS, Study, assemble
-from l2bench.study.table import Table, clean_label, clean_name
+from l2bench.tables.table import Table, clean_label, clean_name
 from l2bench.tasks.meanings import meanings_of
 from l2bench.tasks.trials import trials_of
 

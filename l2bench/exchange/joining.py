@@ -15,7 +15,7 @@ from l2bench.errors import InputError, listing
 from l2bench.exchange.account import Account
 from l2bench.exchange.columns import AUDIO_SUFFIX, assigned, text
 from l2bench.study.one_table import familiar_cues
-from l2bench.study.table import Table, clean_label
+from l2bench.tables.table import Table, clean_label
 
 SOUNDS = ("stimulus", "a", "b")
 

@@ -7,7 +7,8 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from l2bench.analyses.analysis import Analysis, RunOptions
+from l2bench.analyses.analysis import Analysis
+from l2bench.analyses.run import RunOptions
 from l2bench.errors import InputError, blame, listing, unknown
 from l2bench.exchange.grammar import Grammar, Tableau
 from l2bench.exposure.stock import Withheld

@@ -10,7 +10,7 @@ import pandas as pd
 from l2bench.errors import InputError, listing
 from l2bench.exchange.columns import AUDIO_SUFFIX, adopt, assigned, emptied, filled, renamed, text
 from l2bench.exchange.request import Request
-from l2bench.study.table import Table, clean_label
+from l2bench.tables.table import Table, clean_label
 
 NO_TRIAL = "not a trial"
 

@@ -11,8 +11,8 @@ from l2bench.errors import unknown
 from l2bench.exchange.account import Account
 from l2bench.exchange.columns import ALIASES, assigned, named, text
 from l2bench.exchange.trigraphs import from_trigraphs
-from l2bench.study.reading import read_cells
-from l2bench.study.table import LABELS, Table, clean_name
+from l2bench.tables.reading import read_cells
+from l2bench.tables.table import LABELS, Table, clean_name
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from l2bench.study.rows import number_rows
 from l2bench.study.study import Study
+from l2bench.tables.rows import number_rows
 from l2bench.tasks.trials import ITEM, trials_of
 
 _KEYS = [column for column in ITEM if column != "option_set"]

@@ -9,7 +9,7 @@ from l2bench.errors import InputError
 from l2bench.report.folder import write_folder
 from l2bench.report.formats import csv_file
 from l2bench.study.study import Study
-from l2bench.study.table import LABELS, Table, as_labels
+from l2bench.tables.table import LABELS, Table, as_labels
 
 _FIRST = ("group", "listener", "stimulus", "response")
 

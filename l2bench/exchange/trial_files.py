@@ -23,7 +23,7 @@ from l2bench.exchange.request import Request
 from l2bench.exchange.wide import long_counts
 from l2bench.study.one_table import familiar_cues
 from l2bench.study.responses import TRAINING, split_options
-from l2bench.study.table import LABELS, Table, clean_name
+from l2bench.tables.table import LABELS, Table, clean_name
 
 _EXPECTED = {
     *("stimulus", "response", *ALIASES["listener"], *ALIASES["stimulus"]),

@@ -2,7 +2,7 @@
 
 import re
 
-from l2bench.study.table import clean_label
+from l2bench.tables.table import clean_label
 
 # Each entry is the two characters after the backslash, and then the symbol.
 _ENTRIES = """

@@ -10,9 +10,9 @@ from l2bench.errors import InputError, listing
 from l2bench.exchange.columns import ALIASES, adopt, assigned, emptied, filled, named, renamed, text
 from l2bench.exchange.request import Request
 from l2bench.study.config import MAX_CATEGORIES
-from l2bench.study.numbers import MISSING
 from l2bench.study.one_table import BOOKKEEPING, familiar_cues
-from l2bench.study.table import LABELS, Table, as_labels, clean_name
+from l2bench.tables.numbers import MISSING
+from l2bench.tables.table import LABELS, Table, as_labels, clean_name
 
 TOTALS = ("total", "totals", "sum")
 # Here a and b are vowels, so the sounds of an ABX trial have longer names.

@@ -7,8 +7,8 @@ from pathlib import Path
 from l2bench.errors import InputError
 from l2bench.report.formats import printable
 from l2bench.study.one_table import LABELS
-from l2bench.study.reading import read_bytes, read_table
-from l2bench.study.table import Table
+from l2bench.tables.reading import read_bytes, read_table
+from l2bench.tables.table import Table
 
 
 @dataclass

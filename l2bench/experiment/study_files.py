@@ -9,7 +9,7 @@ from l2bench.experiment.config import Settings
 from l2bench.experiment.sources import Sources
 from l2bench.plugin.registry import Registry
 from l2bench.study.config import FORMAT, Config, validate
-from l2bench.study.reading import read_text
+from l2bench.tables.reading import read_text
 
 
 def study_config(settings: Settings, path: Path) -> Config:

@@ -14,8 +14,8 @@ from l2bench.errors import InputError, blame, listing, unknown
 from l2bench.exposure.tokens import Tokens
 from l2bench.plugin.registry import Registry
 from l2bench.study.config import MAX_CATEGORIES
-from l2bench.study.reading import read_table
-from l2bench.study.table import Table
+from l2bench.tables.reading import read_table
+from l2bench.tables.table import Table
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from l2bench.cues.kinds import units_differ
 from l2bench.errors import InputError, listing
 from l2bench.exposure.inventory import Population, open_inventory
 from l2bench.plugin.registry import Registry
-from l2bench.study.rows import number_rows
 from l2bench.study.study import FRAME_COLUMNS, Study
-from l2bench.study.table import as_labels
+from l2bench.tables.rows import number_rows
+from l2bench.tables.table import as_labels
 
 
 @dataclass(frozen=True)

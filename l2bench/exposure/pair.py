@@ -8,9 +8,9 @@ import pandas as pd
 from l2bench.errors import unknown
 from l2bench.plugin.registry import Registry
 from l2bench.study.config import Config, validate
-from l2bench.study.reading import read_table
 from l2bench.study.study import Study
-from l2bench.study.table import Table, as_labels, clean_name
+from l2bench.tables.reading import read_table
+from l2bench.tables.table import Table, as_labels, clean_name
 
 
 def language_pair(

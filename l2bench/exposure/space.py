@@ -14,7 +14,7 @@ from l2bench.cues.talkers import Voice, covers, measure_voice, measure_voices, r
 from l2bench.errors import InputError
 from l2bench.exposure.languages import Languages
 from l2bench.exposure.tokens import Tokens
-from l2bench.study.table import Table
+from l2bench.tables.table import Table
 
 
 class Space(Protocol):

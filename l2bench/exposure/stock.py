@@ -9,8 +9,8 @@ from l2bench.arrays import Floats, Ints, sum_by
 from l2bench.exposure.languages import Languages
 from l2bench.exposure.space import Space
 from l2bench.exposure.tokens import Tokens
-from l2bench.study.rows import number_rows
-from l2bench.study.table import as_labels, codes
+from l2bench.tables.rows import number_rows
+from l2bench.tables.table import as_labels, codes
 
 FOLDS = 5
 

@@ -74,8 +74,8 @@ class Development(Results):
             "tested on tokens of both languages that it had not heard, from other talkers where "
             f"there are several. Accuracy is the mean over {scored} under the rule "
             f"'{asked['rule']}' and {', '.join(asked['mapping'])} mapping, with 95% t intervals "
-            "over simulated listeners, or over held-out blocks. A group's exposure is the share under which its responses "
-            "are likeliest, with sharpness and lapse fitted."
+            "over simulated listeners, or over held-out blocks. A group's exposure is the share "
+            "under which its responses are likeliest, with sharpness and lapse fitted."
         )
 
 

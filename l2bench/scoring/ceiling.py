@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.optimize import minimize_scalar
 
 from l2bench.arrays import Floats, Ints, sum_by
-from l2bench.study.rows import number_rows
+from l2bench.tables.rows import number_rows
 from l2bench.tasks.trials import Trials
 
 MIN_LISTENERS = 5

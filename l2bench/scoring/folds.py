@@ -11,7 +11,7 @@ from l2bench.errors import InputError
 from l2bench.exposure.languages import Languages
 from l2bench.exposure.stock import Membership, Withheld, deal
 from l2bench.seeds import generator
-from l2bench.study.table import codes
+from l2bench.tables.table import codes
 from l2bench.tasks.task import stimulus_rows
 from l2bench.tasks.trials import Trials, UnitKind
 

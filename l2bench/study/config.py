@@ -19,8 +19,8 @@ from pydantic import (
 )
 
 from l2bench.errors import InputError
-from l2bench.study.reading import read_text
-from l2bench.study.table import clean_label, clean_name
+from l2bench.tables.reading import read_text
+from l2bench.tables.table import clean_label, clean_name
 
 FORMAT = 1
 MAX_CUES = MAX_CATEGORIES = 1000

@@ -9,9 +9,9 @@ from l2bench.errors import InputError, blame, unknown
 from l2bench.plugin.registry import Plugin, Registry
 from l2bench.study.config import Config, read_config, validate
 from l2bench.study.one_table import LABELS, LISTENER_NAMES, one_table_study
-from l2bench.study.reading import read_table
 from l2bench.study.study import FILES, Study, assemble
-from l2bench.study.table import Table
+from l2bench.tables.reading import read_table
+from l2bench.tables.table import Table
 
 StudySource = str | Path | pd.DataFrame | Study
 

@@ -11,10 +11,10 @@ import pandas as pd
 from l2bench.cues.kinds import is_familiar
 from l2bench.errors import InputError, listing
 from l2bench.study.config import Config, validate
-from l2bench.study.rows import number_rows
 from l2bench.study.study import Study, assemble
-from l2bench.study.table import LABELS as LABELS
-from l2bench.study.table import Table
+from l2bench.tables.rows import number_rows
+from l2bench.tables.table import LABELS as LABELS
+from l2bench.tables.table import Table
 
 LISTENER_NAMES = ("listener", "participant", "subject")
 BOOKKEEPING = re.compile(

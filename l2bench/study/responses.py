@@ -11,8 +11,8 @@ import pandas as pd
 from l2bench.arrays import Ints
 from l2bench.errors import InputError, listing
 from l2bench.study.config import MAX_CATEGORIES, Config
-from l2bench.study.rows import number_rows
-from l2bench.study.table import Table, as_labels
+from l2bench.tables.rows import number_rows
+from l2bench.tables.table import Table, as_labels
 
 ABX = ("a", "b")
 OPTIONAL_LABELS = ("listener", "condition", "phase", "feedback", *ABX)

@@ -13,12 +13,12 @@ from numpy.typing import ArrayLike
 
 from l2bench.arrays import Sounds
 from l2bench.errors import InputError, listing, unknown
+from l2bench.sounds.frames import FRAME_COLUMNS as FRAME_COLUMNS
+from l2bench.sounds.frames import Source, frames_hash, locations, read_frames
+from l2bench.sounds.textgrids import with_intervals
 from l2bench.study.config import MAX_CATEGORIES, Config, validate
-from l2bench.study.frames import FRAME_COLUMNS as FRAME_COLUMNS
-from l2bench.study.frames import Source, frames_hash, locations, read_frames
 from l2bench.study.responses import OptionSet, check_responses
-from l2bench.study.table import Table
-from l2bench.study.textgrids import with_intervals
+from l2bench.tables.table import Table
 
 # The columns by which each file's header is recognised.
 FILES = {

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from l2bench.arrays import Floats, Ints, normalise
-from l2bench.study.table import as_labels, codes
+from l2bench.tables.table import as_labels, codes
 from l2bench.tasks.trials import Trials
 
 

@@ -12,7 +12,7 @@ from l2bench.exposure.schedule import Exposure
 from l2bench.learning.job import Question
 from l2bench.learning.questions import Discriminate, Identify
 from l2bench.study.study import Study
-from l2bench.study.table import codes
+from l2bench.tables.table import codes
 from l2bench.tasks.meanings import Meanings
 from l2bench.tasks.trials import Trials
 

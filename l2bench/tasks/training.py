@@ -10,7 +10,7 @@ from l2bench.exposure.schedule import Exposure
 from l2bench.exposure.tokens import Tokens
 from l2bench.learning.questions import Discriminate, Identify, Relive, Session
 from l2bench.study.responses import TRAINING
-from l2bench.study.table import Table, codes
+from l2bench.tables.table import Table, codes
 from l2bench.tasks.task import Task, stimulus_rows
 from l2bench.tasks.trials import Trials
 

@@ -11,9 +11,9 @@ from l2bench.arrays import Bools, Floats, Ints, sum_by
 from l2bench.errors import InputError
 from l2bench.study.config import Group
 from l2bench.study.responses import TRAINING
-from l2bench.study.rows import number_rows
 from l2bench.study.study import Study
-from l2bench.study.table import Table, codes
+from l2bench.tables.rows import number_rows
+from l2bench.tables.table import Table, codes
 
 SOUNDS = ["stimulus", "a", "b"]
 ITEM = ["group", *SOUNDS, "condition", "phase", "option_set"]

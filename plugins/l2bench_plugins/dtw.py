@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from l2bench_plugins.sequences import Frames, frame_arrays, warped_distance
-from l2bench_plugins.tokens import Floats, one_of
+from l2bench_plugins.parts.sequences import Frames, frame_arrays, warped_distance
+from l2bench_plugins.parts.tokens import Floats, one_of
 
 
 class TimeWarping:

@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 
 from l2bench import Tunable
 from l2bench._kernels.parzen import log_density
-from l2bench_plugins.categories import by_category, gaussians
-from l2bench_plugins.tokens import Floats, finite, log_softmax, one_of, positive, tally
-from l2bench_plugins.voice import Voice
+from l2bench_plugins.parts.categories import by_category, gaussians
+from l2bench_plugins.parts.tokens import Floats, finite, log_softmax, one_of, positive, tally
+from l2bench_plugins.parts.voice import Voice
 
 
 class Exemplars:

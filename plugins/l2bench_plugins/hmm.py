@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from l2bench import InputError, Tunable
 from l2bench._kernels.markov import forward_backward, log_densities, viterbi
-from l2bench_plugins.mixtures import Counts, Mixtures
-from l2bench_plugins.sequences import Frames, frame_arrays, spread, stretched, warped_distance
-from l2bench_plugins.tokens import Floats, encode, log_softmax, one_of, positive, weight_array
+from l2bench_plugins.parts.mixtures import Counts, Mixtures
+from l2bench_plugins.parts.sequences import Frames, frame_arrays, spread, stretched, warped_distance
+from l2bench_plugins.parts.tokens import Floats, encode, log_softmax, one_of, positive, weight_array
 
 Transcript = Sequence[Hashable]
 

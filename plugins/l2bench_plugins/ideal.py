@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from l2bench import Tunable
 from l2bench._kernels.beliefs import IGNORED, UNLABELLED, Beliefs
-from l2bench_plugins.categories import gaussians, scatters
-from l2bench_plugins.tokens import Codes, Floats, cue_array, finite, labelled, positive, tally
-from l2bench_plugins.voice import Voice
+from l2bench_plugins.parts.categories import gaussians, scatters
+from l2bench_plugins.parts.tokens import Codes, Floats, cue_array, finite, labelled, positive, tally
+from l2bench_plugins.parts.voice import Voice
 
 
 class IdealObserver:

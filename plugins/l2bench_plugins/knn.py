@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from l2bench._kernels.neighbours import votes
 from l2bench._kernels.tally import extent, rescaled
-from l2bench_plugins.tokens import Floats, cue_array, one_of, positive, tally
+from l2bench_plugins.parts.tokens import Floats, cue_array, one_of, positive, tally
 
 
 class NearestNeighbours:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 
 import l2bench
-from l2bench_plugins.tokens import Floats
+from l2bench_plugins.parts.tokens import Floats
 
 
 def _matrix(crossing: l2bench.Crossing, weights: Mapping[tuple[str, str], float]) -> Floats:

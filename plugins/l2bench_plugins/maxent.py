@@ -7,8 +7,16 @@ from numpy.typing import ArrayLike
 
 from l2bench import Tunable
 from l2bench._kernels.tally import distinct
-from l2bench_plugins.steps import Steps
-from l2bench_plugins.tokens import Codes, Floats, cue_array, finite, log_softmax, positive, tally
+from l2bench_plugins.parts.steps import Steps
+from l2bench_plugins.parts.tokens import (
+    Codes,
+    Floats,
+    cue_array,
+    finite,
+    log_softmax,
+    positive,
+    tally,
+)
 
 
 class MaxEnt:

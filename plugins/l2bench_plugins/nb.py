@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from l2bench._kernels.gaussians import log_posteriors
-from l2bench_plugins.categories import gaussians
-from l2bench_plugins.steps import Steps
-from l2bench_plugins.tokens import (
+from l2bench_plugins.parts.categories import gaussians
+from l2bench_plugins.parts.steps import Steps
+from l2bench_plugins.parts.tokens import (
     Codes,
     Floats,
     Tally,

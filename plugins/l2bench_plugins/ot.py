@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from l2bench._kernels import gla
-from l2bench_plugins.steps import Steps
-from l2bench_plugins.tokens import Codes, Floats, Tally, cue_array, positive, tally
+from l2bench_plugins.parts.steps import Steps
+from l2bench_plugins.parts.tokens import Codes, Floats, Tally, cue_array, positive, tally
 
 INITIAL_RANKING = 100.0
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from l2bench._kernels.tableaux import Tableaux
-from l2bench_plugins.landscape import spread
-from l2bench_plugins.tokens import Floats, cue_array, finite, positive
+from l2bench_plugins.parts.landscape import spread
+from l2bench_plugins.parts.tokens import Floats, cue_array, finite, positive
 
 CATEGORY, PERCEIVE, WARP, WARP_STEP, BOTTOM = 300.0, 0.0, 410.0, 10.0, -1e9
 FREE_STEPS = 3  # of warping, which no constraint stands against

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from l2bench._kernels.parzen import log_density
-from l2bench_plugins.categories import by_category, gaussians, scatters
-from l2bench_plugins.tokens import Floats, cue_array, log_softmax, positive, tally
+from l2bench_plugins.parts.categories import by_category, gaussians, scatters
+from l2bench_plugins.parts.tokens import Floats, cue_array, log_softmax, positive, tally
 
 
 class Parzen:

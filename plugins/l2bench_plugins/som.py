@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from l2bench._kernels import som
 from l2bench._kernels.parzen import summary
 from l2bench._kernels.tally import extent, rescaled
-from l2bench_plugins.landscape import Landscape, scott
-from l2bench_plugins.peaks import PeakListener
-from l2bench_plugins.tokens import Floats, cue_array, one_of, positive
+from l2bench_plugins.parts.landscape import Landscape, scott
+from l2bench_plugins.parts.peaks import PeakListener
+from l2bench_plugins.parts.tokens import Floats, cue_array, one_of, positive
 
 MIN_STEPS, MAX_SIDE = 2000, 200
 

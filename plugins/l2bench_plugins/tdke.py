@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from l2bench._kernels.parzen import summary
 from l2bench._kernels.tally import rescaled
-from l2bench_plugins.landscape import Landscape, scott
-from l2bench_plugins.peaks import PeakListener
-from l2bench_plugins.tokens import Floats, positive
+from l2bench_plugins.parts.landscape import Landscape, scott
+from l2bench_plugins.parts.peaks import PeakListener
+from l2bench_plugins.parts.tokens import Floats, positive
 
 
 @lru_cache(2)

@@ -11,7 +11,7 @@ from l2bench import InputError
 from l2bench.exposure.languages import Languages
 from l2bench.exposure.space import FrameSpace
 from l2bench.plugin.registry import Registry
-from l2bench.study.textgrids import read_tiers
+from l2bench.sounds.textgrids import read_tiers
 from l2bench_datasets import geomphon, millet2019
 from l2bench_datasets.replays import espeak, gong2011
 from l2bench_datasets.replays.gong2011_claims import claims

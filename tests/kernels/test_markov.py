@@ -13,7 +13,7 @@ from scipy.stats import norm
 
 from l2bench._kernels.markov import forward_backward, log_densities, moments, viterbi
 from l2bench._kernels.warping import mean_cost
-from l2bench_plugins.mixtures import Counts
+from l2bench_plugins.parts.mixtures import Counts
 from tests.oracles.markov import Peer, random_model, sample
 
 seeds = st.integers(0, 2**32 - 1)

@@ -3,7 +3,7 @@
 import numpy as np
 from hmmlearn.hmm import GMMHMM
 
-from l2bench_plugins.mixtures import Mixtures
+from l2bench_plugins.parts.mixtures import Mixtures
 
 
 def random_model(rng, states, gaussians, features):

@@ -52,6 +52,7 @@ def test_the_record_is_enough_to_repeat_the_run():
     assert [k for k, v in run["studies"][0]["hashes"].items() if v != hashes[k]] == ["responses"]
 
 
+@pytest.mark.filterwarnings("ignore:Glyph 27")
 def test_saving_replaces_its_own_files_and_keeps_the_users(result, tmp_path):
     result.save(tmp_path / "out")
     (tmp_path / "out" / "mine.txt").write_text("notes")
@@ -62,6 +63,7 @@ def test_saving_replaces_its_own_files_and_keeps_the_users(result, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["scores.csv", "run.json"])
+@pytest.mark.filterwarnings("ignore:Glyph 27")
 def test_saving_refuses_a_folder_that_it_did_not_make(result, tmp_path, name):
     (tmp_path / name).write_text("{}")
     with pytest.raises(InputError, match="did not make it"):

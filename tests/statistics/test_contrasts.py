@@ -36,6 +36,7 @@ def test_ot_differs_from_a_reseeded_ot_about_one_time_in_twenty():
             index="id", columns="learner", values="log_likelihood"
         )
         naive.append(stats.ttest_rel(units.iloc[:, 1], units.iloc[:, 2]).pvalue < 0.05)
+    print(f"called different: {np.mean(called):.3f}; without the jackknife: {np.mean(naive):.3f}")
     assert 0.008 < np.mean(called) < 0.11
     assert np.mean(naive) > 0.4  # without the jackknife
 

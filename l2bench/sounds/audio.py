@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from l2bench.errors import InputError
-from l2bench.study.reading import read_bytes
+from l2bench.tables.reading import read_bytes
 
 RATE = 16_000
 # libsndfile reads what is left of a cut WAV file, and says so only in its log.

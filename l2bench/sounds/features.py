@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from l2bench.errors import InputError
-from l2bench.study.audio import RATE, library
+from l2bench.sounds.audio import RATE, library
 
 Frames: TypeAlias = NDArray[np.float32]
 STEP = 0.01  # s; frame i is centred on (i + 1/2) steps

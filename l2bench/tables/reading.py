@@ -8,13 +8,13 @@ from pathlib import Path
 from charset_normalizer import CharsetMatch, from_bytes
 
 from l2bench.errors import InputError
-from l2bench.study.arff import arff_cells
-from l2bench.study.delimited import delimited_cells
-from l2bench.study.praat_tables import praat_cells
-from l2bench.study.praat_text import SIGNATURE
-from l2bench.study.records import record_cells
-from l2bench.study.table import MAX_BYTES, Table, clean_label
-from l2bench.study.workbook import sheet_text
+from l2bench.tables.arff import arff_cells
+from l2bench.tables.delimited import delimited_cells
+from l2bench.tables.praat_tables import praat_cells
+from l2bench.tables.praat_text import SIGNATURE
+from l2bench.tables.records import record_cells
+from l2bench.tables.table import MAX_BYTES, Table, clean_label
+from l2bench.tables.workbook import sheet_text
 
 _READERS = {"Praat": praat_cells, "ARFF": arff_cells, "JSON": record_cells}
 

@@ -14,11 +14,11 @@ from numpy.typing import ArrayLike
 
 from l2bench.arrays import Sounds
 from l2bench.errors import InputError
-from l2bench.study.audio import library, read_audio
-from l2bench.study.features import Frames, cepstra, token_features
-from l2bench.study.matrices import as_frames, read_matrix
-from l2bench.study.reading import read_bytes
-from l2bench.study.table import Table, as_labels
+from l2bench.sounds.audio import library, read_audio
+from l2bench.sounds.features import Frames, cepstra, token_features
+from l2bench.sounds.matrices import as_frames, read_matrix
+from l2bench.tables.reading import read_bytes
+from l2bench.tables.table import Table, as_labels
 
 FRAME_COLUMNS = ("features", "audio")  # learners get the first of these that the study has
 SPAN = {"start": 0.0, "end": np.inf}  # in seconds, with what an empty cell means

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from l2bench._kernels.tally import distinct
-from l2bench_plugins.landscape import BATCH, POINTS, Landscape, spread
-from l2bench_plugins.tokens import Floats, cue_array, one_of, positive
+from l2bench_plugins.parts.landscape import BATCH, POINTS, Landscape, spread
+from l2bench_plugins.parts.tokens import Floats, cue_array, one_of, positive
 
 
 class PeakListener(ABC):

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from l2bench.study.praat_text import PraatText
+from l2bench.tables.praat_text import PraatText
 
 
 def praat_cells(source: str, content: str) -> pd.DataFrame:

@@ -5,7 +5,7 @@ import json
 import pandas as pd
 
 from l2bench.errors import InputError
-from l2bench.study.table import clean_label
+from l2bench.tables.table import clean_label
 
 
 def _cell(value: object) -> str:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from l2bench._kernels.markov import moments
 from l2bench._kernels.warping import mean_cost
-from l2bench_plugins.tokens import Floats
+from l2bench_plugins.parts.tokens import Floats
 
 Frames: TypeAlias = NDArray[np.float32]
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from l2bench._kernels import parzen
-from l2bench_plugins.tokens import Codes, Floats
+from l2bench_plugins.parts.tokens import Codes, Floats
 
 POINTS = {1: 256, 2: 64, 3: 32}  # a cue, by the number of cues
 MARGIN = 4  # bandwidths beyond the tokens, so that smoothing by FFT does not wrap around

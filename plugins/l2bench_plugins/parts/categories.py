@@ -3,7 +3,7 @@
 import numpy as np
 
 from l2bench._kernels.tally import moments
-from l2bench_plugins.tokens import Floats, Tally
+from l2bench_plugins.parts.tokens import Floats, Tally
 
 
 def gaussians(tokens: Tally) -> tuple[Floats, Floats, Floats]:

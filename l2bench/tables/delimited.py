@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from l2bench.errors import InputError
-from l2bench.study.table import Table, clean_label, clean_name, recoded
+from l2bench.tables.table import Table, clean_label, clean_name, recoded
 
 TITLE_ROWS = 100  # in which the header is sought
 SAMPLE = 1000  # rows from which the columns are sized up

@@ -12,7 +12,7 @@ from l2bench import InputError, load_study, make_study, with_deltas
 from l2bench.exposure.languages import Languages
 from l2bench.exposure.space import FrameSpace
 from l2bench.plugin.registry import Registry
-from l2bench.study import frames
+from l2bench.sounds import frames
 
 SETTINGS = {"name": "s", "groups": {"g": {"l1": "a"}}}
 

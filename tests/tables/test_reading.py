@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from l2bench import InputError
-from l2bench.study.reading import read_table
+from l2bench.tables.reading import read_table
 
 CLEAN = "stimulus,f1,response\ns1,300.5,æ\ns2,1200,NA\ns3,0.125,é\n"
 

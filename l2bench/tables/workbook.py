@@ -8,7 +8,7 @@ from itertools import chain
 from zipfile import BadZipFile, ZipFile
 
 from l2bench.errors import InputError, listing, unknown
-from l2bench.study.table import MAX_BYTES, clean_label, clean_name
+from l2bench.tables.table import MAX_BYTES, clean_label, clean_name
 
 
 def sheet_text(source: str, content: bytes, expected: Collection[str], name: str | None) -> str:

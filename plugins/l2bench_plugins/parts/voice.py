@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from l2bench._kernels.tally import rescaled
-from l2bench_plugins.tokens import Floats, cue_array
+from l2bench_plugins.parts.tokens import Floats, cue_array
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from l2bench._kernels.tally import distinct, extent
-from l2bench_plugins.tokens import Codes, Floats, Tally, positive
+from l2bench_plugins.parts.tokens import Codes, Floats, Tally, positive
 
 # Cues are gridded if each has at most this many values, heard this often on average.
 MAX_STEPS, MIN_REPEATS = 32, 3

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from l2bench.errors import InputError
-from l2bench.study.features import Frames
-from l2bench.study.reading import read_bytes, read_text
+from l2bench.sounds.features import Frames
+from l2bench.tables.reading import read_bytes, read_text
 
 
 def read_matrix(path: Path) -> Frames:

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from l2bench.errors import InputError, unknown
-from l2bench.study.audio import library
-from l2bench.study.frames import paths_in
-from l2bench.study.reading import read_text
-from l2bench.study.table import Table, clean_label
+from l2bench.sounds.audio import library
+from l2bench.sounds.frames import paths_in
+from l2bench.tables.reading import read_text
+from l2bench.tables.table import Table, clean_label
 
 # praatio's pattern for a time in the long format knows no exponent, but Praat writes 5e-05.
 _EXPONENT = re.compile(r"(?m)^(\s*(?:xmin|xmax|number) ?= ?)([\d.]+e[-+]?\d+)")

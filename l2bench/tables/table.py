@@ -11,7 +11,7 @@ import pandas as pd
 
 from l2bench.arrays import Bools, Floats, Ints
 from l2bench.errors import InputError, listing
-from l2bench.study.numbers import BadNumber, decimal_marks, parse_numbers
+from l2bench.tables.numbers import BadNumber, decimal_marks, parse_numbers
 
 MAX_BYTES = 10**9  # of a file
 # The columns that hold labels, however much these look like numbers.

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from l2bench._kernels.markov import States
-from l2bench_plugins.tokens import Floats
+from l2bench_plugins.parts.tokens import Floats
 
 LEAST_WEIGHT = 1e-5
 STAY = (0.01, 0.99)

@@ -1,0 +1,1 @@
+"""From recordings, TextGrids and feature matrices to frames."""

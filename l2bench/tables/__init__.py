@@ -1,0 +1,1 @@
+"""The one way to read a table, whatever its format and however it was saved."""
