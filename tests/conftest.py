@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,9 @@ from hypothesis import HealthCheck, settings
 from l2bench._kernels import isa
 
 MIRROR = Path(os.environ.get("L2BENCH_MIRROR") or Path(__file__).parents[2] / "shared" / "mirror")
+
+# A shell starts background jobs with Ctrl-C ignored, which the tests of interruption would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "quick",

@@ -2,7 +2,6 @@ import _thread
 from dataclasses import replace
 from itertools import combinations, product
 from threading import Timer
-from time import perf_counter
 
 import numpy as np
 import pytest
@@ -172,11 +171,12 @@ def test_a_wrong_call_is_refused(call):
 
 def test_a_long_call_can_be_interrupted():
     model = random_model(np.random.default_rng(0), 3, 200, 39)
-    tokens, start = [np.zeros((1000, 39), np.float32)] * 30_000, perf_counter()
-    with pytest.raises(KeyboardInterrupt):
-        Timer(0.1, _thread.interrupt_main).start()
-        train(model, tokens, [np.arange(3)] * len(tokens))
-    assert perf_counter() - start < 5
+    tokens = [np.zeros((1000, 39), np.float32)] * 100_000
+    chains, lengths = np.tile(np.arange(3, dtype=np.int32), len(tokens)), np.full(len(tokens), 3)
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        Timer(0.5, _thread.interrupt_main).start()
+        forward_backward(model.packed(), tokens, chains, lengths, np.ones(len(tokens)))
+    assert any(str(entry.path).endswith("markov.pyx") for entry in stopped.traceback)
 
 
 @given(seeds, st.integers(1, 5), st.integers(1, 5))
