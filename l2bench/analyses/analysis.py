@@ -54,6 +54,7 @@ class Analysis:
     studies: list[dict[str, Any]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
+    takes_any: bool = False  # "all" was asked for, so a learner that does not apply is no failure
 
     @classmethod
     @contextmanager
@@ -70,6 +71,7 @@ class Analysis:
             options.get("jobs", 1), options.get("scheduler"), cache, options.get("progress")
         )
         self = cls(command, Registry(options.get("plugins", ())), runner, seed, listeners)
+        self.takes_any = learners == "all"
         self.entries = entries(learners, parameters or {}, self.registry, self.failures)
         for origin, message in self.registry.broken.items():
             if not any(message in failure for failure in self.failures):
@@ -85,7 +87,7 @@ class Analysis:
         except PluginError as error:
             self.failures.append(str(error))
 
-    def hearers(self, material: Material, quietly: bool = False) -> Iterator[Hearer]:
+    def hearers(self, material: Material) -> Iterator[Hearer]:
         """Each learner in each of the spaces that it can hear the study in."""
         study = material.languages.study
         for entry in self.entries:
@@ -97,7 +99,7 @@ class Analysis:
                     if spaces
                     else f"{entry.learner.takes}, which {study.name} lacks"
                 )
-                if not quietly:
+                if not self.takes_any:
                     self.failures.append(f"The learner {entry.name} takes {need}.")
                 continue
             for normalise, space in spaces.items():
@@ -148,6 +150,7 @@ class Analysis:
             if not (isinstance(source, str) and source == "all"):
                 found.append(self.open(source, cues, normalise))
                 continue
+            self.takes_any = True
             for name in self.registry.names("study"):
                 try:
                     if not (study := open_study(name, None, self.registry)).config.simulated:
@@ -173,13 +176,10 @@ class Analysis:
             return self.open(
                 language_pair(l1, l2, names(cues or ()), self.registry), None, normalise
             )
-        material = self.open(study, cues, normalise)
-        config = material.languages.study.config
-        if (l1, l2) not in [group.languages for group in config.groups.values()]:
-            raise InputError(
-                f"No group of {config.name} has L1 {l1} and L2 {l2}. Leave --l1 and --l2 out."
-            )
-        return replace(material, pair=(str(l1), str(l2)))
+        opened = open_study(study, None, self.registry)
+        if (l1, l2) not in [group.languages for group in opened.config.groups.values()]:
+            opened = opened.learning(str(l1), str(l2))
+        return replace(self.open(opened, cues, normalise), pair=(str(l1), str(l2)))
 
     def open(
         self,

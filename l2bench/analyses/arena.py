@@ -111,13 +111,13 @@ class Arena:
         )
 
     def performances(
-        self, mappings: Sequence[MappingSpec], rule: Rule, quietly: bool
+        self, mappings: Sequence[MappingSpec], rule: Rule
     ) -> Iterator[tuple[str, Performance, dict[str, Any]]]:
         """Each learner's name, held-out predictions, and what else its row should say."""
         group = self.trials.group
         mapped = self.meanings is not None and group.l2 is not None
         mappings = mappings if mapped else mappings[:1]
-        for hearer in self.analysis.hearers(self.material, quietly):
+        for hearer in self.analysis.hearers(self.material):
             cohort, tasks = self.cohort(hearer)
             for mapping in mappings:
                 tags = [mapping.name] * (len(mappings) > 1)

@@ -57,10 +57,7 @@ def compare(
     if not sources:
         raise InputError("Name at least one study.")
     with Analysis.start("compare", learners, parameters, options) as analysis:
-        everything = any(isinstance(source, str) and source == "all" for source in sources)
-        contest = _Contest(
-            analysis, analysis.mappings(mapping), rule, margin, everything or learners == "all"
-        )
+        contest = _Contest(analysis, analysis.mappings(mapping), rule, margin)
         for material in analysis.open_each(sources, cues, normalise):
             contest.judge(material)
     tables = {name: stack(contest.parts[name], columns) for name, columns in COLUMNS.items()}
@@ -76,7 +73,6 @@ class _Contest:
     mappings: Sequence[MappingSpec]
     rule: Rule
     margin: float
-    quietly: bool  # a learner that does not apply is no failure
     parts: dict[str, list[pd.DataFrame]] = field(default_factory=lambda: defaultdict(list))
 
     def _add(self, table: str, rows: Any, **columns: Any) -> None:
@@ -90,7 +86,7 @@ class _Contest:
         boards: dict[str, dict[str, Scoreboard]] = {}  # by group and phase, "" for all phases
         for arena in Arena.each(self.analysis, material):
             trials = arena.trials
-            found = list(arena.performances(self.mappings, self.rule, self.quietly))
+            found = list(arena.performances(self.mappings, self.rule))
             performances = {name: performance for name, performance, _ in found}
             board = Scoreboard.of(
                 arena.folds,

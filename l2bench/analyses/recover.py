@@ -63,7 +63,7 @@ def recover(
 
 
 def _learners(arena: Arena, mappings: Sequence[MappingSpec]) -> dict[str, Performance]:
-    found = arena.performances(mappings, "fitted", quietly=False)
+    found = arena.performances(mappings, "fitted")
     return {name: one for name, one, _ in found if one.baseline_of is None}
 
 

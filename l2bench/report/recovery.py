@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 DESIGN = ["study", "group", "listeners", "source"]
-POWER = 0.8
+POWER, MIN_RUNS = 0.8, 10
 
 
 def _size(listeners: Any) -> str:
@@ -61,7 +61,7 @@ class Recovery(Results):
                 f"Of {self.run['parameters']['runs']} runs. A winner beats every other learner "
                 "significantly, by listener and by item.",
             )
-            yield Paragraph(_summary(table), strong=True)
+            yield Paragraph(_summary(table, self.run["parameters"]["runs"]), strong=True)
 
     def figures(self) -> "dict[str, Figure]":
         parts = list(self.recovery.groupby(["group", "listeners"], sort=False, dropna=False))
@@ -81,14 +81,15 @@ class Recovery(Results):
         )
 
 
-def _summary(table: pd.DataFrame) -> str:
+def _summary(table: pd.DataFrame, runs: int) -> str:
     own = table[table["source"] == table["learner"]]
     worst = own.groupby("listeners", dropna=False)[["first", "winner"]].min()
     enough = worst.index[worst["winner"] >= POWER]
     size = enough[0] if len(enough) else worst.index[-1]
     who = "the study's pooled counts" if pd.isna(size) else f"{size:.0f} simulated listeners"
     first, won = worst.loc[size]
+    power = f"That is {'' if len(enough) else 'not '}enough for a power of {POWER:.0%}."
     return (
         f"With {who}, the least recognisable source ranks first in {first:.0%} of runs and wins "
-        f"{won:.0%}. That is {'' if len(enough) else 'not '}enough for a power of {POWER:.0%}."
+        f"{won:.0%}. {power if runs >= MIN_RUNS else 'These are too few runs to judge the power.'}"
     )

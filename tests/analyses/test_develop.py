@@ -192,3 +192,14 @@ def test_more_simulated_listeners_on_the_same_test_tokens_do_not_narrow_the_inte
     data = learners(simulated.responses(SOUNDS, bilingual(0.3)))
     few, many = (develop(data, "nb", shares=[0, 1], simulated_listeners=n).curves for n in (5, 20))
     assert list(many["high"] - many["low"]) == pytest.approx(list(few["high"] - few["low"]))
+
+
+def test_any_two_languages_of_a_study_make_a_pair_and_all_means_those_that_apply():
+    data = learners(simulated.responses(SOUNDS, bilingual(0.3)))
+    result = develop(data, "all", l1="xx", l2="yy", shares=[0, 1], simulated_listeners=2)
+    assert set(result.curves["l2"]) == {"yy"} and result.groups.empty and not result.failures
+    assert {"nb", "som"} <= set(result.curves["learner"]) and "hmm" not in set(
+        result.curves["learner"]
+    )
+    with pytest.raises(InputError, match="zz"):
+        develop(data, "nb", l1="xx", l2="zz")

@@ -22,7 +22,7 @@ def test_each_source_is_recognised_on_the_synthetic_persson_design(mirror):
 
 def test_twins_share_first_place_and_neither_wins():
     result = recover(
-        simulated.study(), {"a": Truth, "b": Truth, "deaf": Deaf}, listeners=[5, 10], runs=3
+        simulated.study(), {"a": Truth, "b": Truth, "deaf": Deaf}, listeners=5, runs=10
     )
     twins = result.recovery.query("source == 'a' and learner != 'deaf'")
     assert set(twins["first"]) == {0.5} and not twins["winner"].any()
