@@ -78,14 +78,15 @@ def summary(const double[:, ::1] tokens not None):
     cdef double sums[4]
     cdef double squares[4]
     cdef double origin, gap
+    cdef const double *values
     with nogil:
         for cue in range(cues):
-            origin = tokens[0, cue]
+            origin, values = tokens[0, cue], &tokens[0, cue]
             for lane in range(4):
                 low[lane] = high[lane] = sums[lane] = squares[lane] = 0
-            for i in range((count + 3) // 4):  # four lanes, so that no sum waits for the one before
+            for i in range(0, count, 4):  # four lanes, so that no sum waits for the one before
                 for lane in range(4):
-                    gap = tokens[4 * i + lane if 4 * i + lane < count else 0, cue] - origin
+                    gap = values[(i + lane) * cues] - origin if i + lane < count else 0
                     low[lane], high[lane] = min(low[lane], gap), max(high[lane], gap)
                     sums[lane] += gap
                     squares[lane] += gap * gap
@@ -117,18 +118,13 @@ def binned(
     with nogil:
         for cue in range(cues):
             per_step[cue] = 1 / step[cue]
-        for i in range(tokens.shape[0]):
+        if cues == 1:
+            _bin_line(tokens, weight, low[0], per_step[0], last, &mass[0])
+        for i in range(tokens.shape[0] if cues > 1 else 0):
             for cue in range(cues):
-                position = (tokens[i, cue] - low[cue]) * per_step[cue]
-                if position != position or weight[i] != weight[i]:
-                    raise ValueError("a token, weight or step is NaN")
-                position = min(position, last) if position > 0 else 0
+                position = _place(tokens[i, cue], low[cue], per_step[cue], last)
                 index[cue] = <Py_ssize_t> position
                 beyond[cue] = position - index[cue]
-            if cues == 1:
-                mass[index[0]] += weight[i] * (1 - beyond[0])
-                mass[index[0] + 1] += weight[i] * beyond[0]
-                continue
             for corner in range(1 << cues):
                 share, cell = weight[i], 0
                 for cue in range(cues):
@@ -136,7 +132,32 @@ def binned(
                     share *= beyond[cue] if at else 1 - beyond[cue]
                     cell = cell * size + index[cue] + at
                 mass[cell] += share
+    if np.isnan(grid.sum()):
+        raise ValueError("a weight is not finite")
     return grid
+
+
+cdef inline double _place(double value, double low, double per_step, double last) except -1 nogil:
+    cdef double position = (value - low) * per_step
+    if 0 <= position <= last:
+        return position
+    if position != position:
+        raise ValueError("a token or the grid is not finite")
+    return last if position > 0 else 0
+
+
+cdef int _bin_line(
+    const double[:, ::1] tokens, const double[:] weight, double low, double per_step, double last, double *mass
+) except -1 nogil:
+    cdef Py_ssize_t i, at
+    cdef double position, share
+    for i in range(tokens.shape[0]):
+        position = _place(tokens[i, 0], low, per_step, last)
+        at = <Py_ssize_t> position
+        share = weight[i] * (position - at)
+        mass[at] += weight[i] - share
+        mass[at + 1] += share
+    return 0
 
 
 def peaks(const double[::1] height not None, const int32_t[:, ::1] neighbours not None, double prominence):

@@ -73,7 +73,8 @@ def read_cells(
             delimited_cells(source, content, expected, text), usual_mark=".", kind="Excel"
         )
     match = _decode(path, encoding)
-    kind = "Praat" if SIGNATURE.match(str(match)) else suffix[1:].upper()
+    start = bytes(match.raw[:1000]).decode(match.encoding, "ignore").removeprefix("\ufeff")
+    kind = "Praat" if SIGNATURE.match(start) else suffix[1:].upper()
     if kind in _READERS:
         frame = _READERS[kind](source, str(match)).astype("category")
         return Table(source, frame.rename(columns=clean_label), ".", kind)

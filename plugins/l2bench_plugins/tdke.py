@@ -17,11 +17,13 @@ from l2bench_plugins.parts.tokens import Floats, positive
 def _weights(first: int, sizes: range, steepness: float, warp: float) -> tuple[Floats, ...]:
     """For memories of each size, the weights of the tokens from `first` on (0 if not yet heard),
     the sum of their squares, and their sum."""
-    age = np.arange(first + 1.0, sizes[-1] + 1) * (1 / np.array(sizes))[:, None]
-    weights = np.power(np.minimum(age, 1, out=age), warp, out=age)
+    weights = np.arange(first + 1.0, sizes[-1] + 1) / np.array(sizes)[:, None]
+    np.power(np.minimum(weights, 1, out=weights), warp, out=weights)
+    weights -= 0.5
     weights *= -steepness
-    np.exp(weights + steepness / 2, out=weights)
-    np.reciprocal(weights + 1, out=weights)
+    np.exp(weights, out=weights)
+    weights += 1
+    np.reciprocal(weights, out=weights)
     for row, size in zip(weights, sizes, strict=True):
         row[size - first :] = 0
     return weights, np.vecdot(weights, weights), weights.sum(axis=1)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from math import prod
 from typing import Self
 
 import numpy as np
@@ -28,6 +29,12 @@ def spread(x: Floats) -> Floats:
     """Each cue's SD, or 1 if it has none."""
     variance = parzen.summary(x)[3]
     return np.sqrt(np.where(variance > 0, variance, 1.0))
+
+
+@cache
+def _damping(size: int) -> Floats:
+    """The log of the Fourier transform of a Gaussian of one step."""
+    return np.asarray((2 * np.pi * np.fft.rfftfreq(size)) ** 2 / -2)
 
 
 @lru_cache(4)
@@ -67,13 +74,12 @@ class Landscape:
         mass = np.array([parzen.binned(x, weight, low, step, size) for x, weight in samples])
         if always:
             mass += parzen.binned(*always, low, step, size)
-        mass /= mass.sum(axis=tuple(range(1, cues + 1)), keepdims=True) * step.prod()
+        mass /= mass.sum(axis=tuple(range(1, cues + 1)), keepdims=True) * prod(step.tolist())
         # Binning has already smoothed by a sixth of a squared step. Under one step, FFTs ring.
         variance = np.maximum((bandwidth / step) ** 2 - 1 / 6, 1)
-        frequency = np.arange(size // 2 + 1) * (2 * np.pi / size)
         for cue in range(cues):
             shape = [len(mass), *(-1 if axis == cue else 1 for axis in range(cues))]
-            kernel = np.exp(np.outer(variance[:, cue], frequency**2 / -2)).reshape(shape)
+            kernel = np.exp(variance[:, cue, None] * _damping(size)).reshape(shape)
             mass = np.fft.irfft(np.fft.rfft(mass, axis=cue + 1) * kernel, size, axis=cue + 1)
         grid = low[:, None] + step[:, None] * np.arange(size)
         return cls(grid, np.maximum(mass, 0), bandwidth, prominence)

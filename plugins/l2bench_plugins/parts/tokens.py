@@ -74,7 +74,7 @@ def tally(X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) ->
 
 
 def positive(name: str, value: Any, *, whole: bool = False, or_zero: bool = False) -> None:
-    kind, noun = (Integral, "a whole number") if whole else (Real, "a number")
+    kind, noun = ((int, Integral), "a whole number") if whole else ((float, int, Real), "a number")
     is_number = isinstance(value, kind) and not isinstance(value, bool)
     if not (is_number and (0 < value < 1e15 or (or_zero and value == 0))):
         raise ValueError(
