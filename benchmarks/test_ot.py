@@ -36,14 +36,15 @@ def test_learning(race, trained):
         praat.learn(grammar := grammars.pop(), distribution, 1000, chews=10)
         return grammar
 
-    def ours(replications=100_000):
-        return make_learner("ot", replications=replications, chews=10, random_state=0).fit(X, Y)
+    def ours(replications=100_000, seed=0):
+        return make_learner("ot", replications=replications, chews=10, random_state=seed).fit(X, Y)
 
+    praat.seed(0)
     _, answers = race(
         "GLA learning, 702 constraints", ours, {"Praat": peer}, 1000, scale=100, rounds=3
     )
     light = ours(1000)
-    expected = fraction_correct(light)
+    expected = np.mean([fraction_correct(ours(1000, seed)) for seed in range(20)])  # SD .006
     light.rankings_ = praat.rankings(answers["Praat"], (27, 26))
     assert fraction_correct(light) == pytest.approx(expected, abs=0.02)
 

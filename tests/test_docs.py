@@ -80,3 +80,28 @@ def test_the_reference_pages(follow, name):
 def test_the_api_page_has_every_public_name():
     page = (DOCS / "api.md").read_text("utf-8")
     assert [name for name in l2bench.__all__ if not re.search(rf"`{name}\b", page)] == []
+
+
+def test_the_readme_shows_real_output(cli):
+    (shown,) = [
+        text
+        for kind, _, text in BLOCK.findall((DOCS.parent / "README.md").read_text("utf-8"))
+        if not kind
+    ]
+    printed = cli("compare", "--learners", "ot,nb,knn").stdout
+    assert all(part.strip() in printed for part in shown.split("\n...\n"))
+
+
+def test_every_link_leads_somewhere():
+    def anchors(page):
+        titles = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+        return {"", *(re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles)}
+
+    for page in (*DOCS.glob("*.md"), *DOCS.parent.glob("*.md")):
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / name if name else page
+            assert target.exists() and (not anchor or anchor in anchors(target)), (
+                page,
+                name,
+                anchor,
+            )
