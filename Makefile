@@ -9,7 +9,7 @@ run: .venv/built
 	@$(BIN)/l2bench compare --learners ot,nb,knn
 
 test: .venv/has-test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .
@@ -18,8 +18,8 @@ lint: .venv/has-lint
 	$(BIN)/lint-imports
 
 # Builds a wheel from the sdist, and runs it outside the checkout.
-check-install: .venv/has-lint
-	bash .ci/check-install
+check-install:
+	PYTHON=$(PYTHON) bash .ci/check-install
 
 # Runs the kernels' and learners' tests under AddressSanitizer and UBSan. Needs GCC on Linux.
 sanitize: .venv/has-test
@@ -44,5 +44,5 @@ $(BIN)/python:
 # Installs one of the extras of pyproject.toml, without building the kernels again.
 .venv/has-%: .venv/built
 	$(BIN)/python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies']['$*'], sep='\n')" > $@.txt
-	$(BIN)/python -m pip install --quiet --requirement $@.txt
+	$(BIN)/python -m pip install --quiet --no-compile --requirement $@.txt
 	@touch $@
