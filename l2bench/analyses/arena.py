@@ -66,10 +66,9 @@ class Arena:
             else abx(trials, exposure)
         )
         if len(trials.training):
-            if hearer.learner.untrained.learns_from(
-                training_tokens(trials.training, exposure)
-            ).any():
-                return {trials.name: with_training(task, trials, exposure), UNTRAINED: task}
+            tokens = training_tokens(trials.training, exposure)
+            if hearer.learner.untrained.learns_from(tokens).any():
+                return {trials.name: with_training(task, trials, tokens), UNTRAINED: task}
             self.analysis.notes.append(
                 f"{self.material.languages.study.name}: a learner that needs labels learns nothing "
                 "from training without feedback."
@@ -122,7 +121,7 @@ class Arena:
             for mapping in mappings:
                 tags = [mapping.name] * (len(mappings) > 1)
                 facts: dict[str, Any] = {
-                    "normalise": hearer.normalise or None,
+                    "normalise": hearer.normalise,
                     "mapping": mapping.name if mapped else None,
                 }
                 if group.l2 and group.exposure is not None:

@@ -7,9 +7,8 @@ from string import Template
 
 from l2bench.errors import InputError
 from l2bench.plugin.registry import Registry
-from l2bench.report.folder import write_folder
+from l2bench.report.folder import check_is_new, write_folder
 from l2bench.scoring.baselines import BASELINES
-from l2bench.study.new_folder import check_is_new
 
 
 def new_plugin(name: str, out: str | Path | None = None) -> list[Path]:

@@ -20,11 +20,11 @@ from l2bench.exchange.trial_files import read_trials
 from l2bench.exchange.trigraphs import from_trigraphs
 from l2bench.exposure.languages import Languages
 from l2bench.plugin.registry import Plugin, Registry
+from l2bench.report.folder import check_is_new
 from l2bench.report.formats import to_text
 from l2bench.report.sheet import Block, Sheet
 from l2bench.study.config import FORMAT, Config, validate
 from l2bench.study.loading import open_study
-from l2bench.study.new_folder import check_is_new
 from l2bench.study.one_table import familiar_cues, find_cues, is_simulated, split_stimuli
 from l2bench.study.responses import split_options
 from l2bench.study.study import FRAME_COLUMNS, Study, assemble

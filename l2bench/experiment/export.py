@@ -5,7 +5,7 @@ from pathlib import Path
 
 from l2bench.errors import InputError
 from l2bench.experiment.extra import needs_extra
-from l2bench.report.folder import write_folder
+from l2bench.report.folder import is_new, write_folder
 
 with needs_extra():
     from l2bench.experiment.answers import Collected, collect
@@ -18,7 +18,7 @@ def export_experiment(
     """Returns `responses`, `listeners` and `notes`. The server may be running."""
     out = Path(out).expanduser()
     # Not even over an earlier export, to which a lab may have added covariates and exclusions.
-    if out.exists() and not (out.is_dir() and not any(out.iterdir())):
+    if not is_new(out):
         raise InputError(f"{out} exists, and an export replaces nothing. Choose a new folder.")
     with closing(Store(Path(database).expanduser())) as store:
         collected = collect(store.script, store.steps())

@@ -61,3 +61,10 @@ def responses(
         language=table["response"].map({k: v[0] for k, v in described.items()}),
         ipa=table["response"].map({k: v[1] for k, v in described.items()}),
     )
+
+
+def pooled(table: pd.DataFrame, *by: str) -> pd.DataFrame:
+    """From rows of `responses`: each response's share at each value of these columns."""
+    keys = [table[column] for column in (*by, "response")]
+    counts = (table["share"] * table["n"]).groupby(keys).sum().unstack(fill_value=0)
+    return counts.div(counts.sum(axis=1), axis=0)

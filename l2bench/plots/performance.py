@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from l2bench.errors import InputError
+from l2bench.plots.labels import pooled
 from l2bench.plots.style import (
     DASHES,
     FAINT,
@@ -22,16 +23,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def _pooled(table: pd.DataFrame, by: str) -> pd.DataFrame:
-    counts = (
-        (table["share"] * table["n"])
-        .groupby([table[by], table["response"]])
-        .sum()
-        .unstack(fill_value=0)
-    )
-    return counts.div(counts.sum(axis=1), axis=0)
-
-
 @picture
 def identification(ax: "Axes", table: pd.DataFrame, cue: str, response: str | None = None) -> None:
     """One response's share along a continuum: the first source as points, the others as lines.
@@ -40,7 +31,7 @@ def identification(ax: "Axes", table: pd.DataFrame, cue: str, response: str | No
     """
     if cue not in table:
         raise InputError(f"The study has no cue {cue!r}. Choose one with --axes.")
-    sources = {name: _pooled(rows, cue) for name, rows in table.groupby("source", sort=False)}
+    sources = {name: pooled(rows, cue) for name, rows in table.groupby("source", sort=False)}
     first = next(iter(sources.values()))
     response = response or str((first.iloc[-1] - first.iloc[0]).idxmax())
     colours, dashes, handles = assign(list(sources)[1:]), assign(list(sources)[1:], DASHES), {}
@@ -66,7 +57,7 @@ def confusion(
     ax: "Axes", table: pd.DataFrame, ylabel: str = "played", xlabel: str = "answered"
 ) -> None:
     """Percentages of each intended category's responses; of each stimulus's, if there are none."""
-    shares = _pooled(table, "category" if (table["category"] != "").all() else "stimulus")
+    shares = pooled(table, "category" if (table["category"] != "").all() else "stimulus")
     spelled = dict(
         zip(table["response"], table["ipa"] if "ipa" in table else table["response"], strict=True)
     )

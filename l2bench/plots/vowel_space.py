@@ -11,6 +11,7 @@ import pandas as pd
 
 from l2bench.arrays import Floats
 from l2bench.errors import InputError
+from l2bench.plots.labels import pooled
 from l2bench.plots.style import DASHES, INK, MARKERS, assign, cue_title, legend, picture
 
 if TYPE_CHECKING:
@@ -27,13 +28,7 @@ def _cells(table: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
             raise InputError(
                 f"This picture needs responses, and the cue {cue!r}. Choose two cues with --axes."
             )
-    counts = (
-        (table["share"] * table["n"])
-        .groupby([table[x], table[y], table["response"]])
-        .sum()
-        .unstack(fill_value=0)
-    )
-    return counts.div(counts.sum(axis=1), axis=0)
+    return pooled(table, x, y)
 
 
 def _frame(ax: "Axes", table: pd.DataFrame, x: str, y: str) -> bool:

@@ -10,10 +10,20 @@ from l2bench.errors import InputError
 RECORD = "run.json"
 
 
+def is_new(folder: Path) -> bool:
+    return not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
+
+
+def check_is_new(folder: Path) -> None:
+    """For folders that people go on to edit, and that l2bench therefore writes only once."""
+    if not is_new(folder):
+        raise InputError(f"{folder} exists already. Choose a new folder, or delete it first.")
+
+
 def own_files(folder: Path) -> set[str]:
     """The files that an earlier run wrote there. Refuses a folder that l2bench did not make."""
     try:
-        if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        if is_new(folder):
             return set()
         record = json.loads((folder / RECORD).read_bytes())
         if "l2bench" in record["versions"]:

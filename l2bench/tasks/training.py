@@ -37,9 +37,10 @@ def training_tokens(rows: pd.DataFrame, exposure: Exposure) -> Tokens:
     )
 
 
-def with_training(task: Task, trials: Trials, exposure: Exposure) -> Task:
+def with_training(task: Task, trials: Trials, tokens: Tokens) -> Task:
+    """`tokens` are those of the trials' training rows."""
     assert isinstance(task.question, Identify | Discriminate)
-    tokens, who = training_tokens(trials.training, exposure), ["group", "listener"]
+    who = ["group", "listener"]
     heard_by = trials.training.groupby(who, observed=True).indices
     sounds = trials.items.iloc[task.item_of_sound]
     heard, is_online = sounds["heard"].to_numpy(), (sounds["phase"] == TRAINING).to_numpy()
