@@ -176,10 +176,10 @@ class Analysis:
             return self.open(
                 language_pair(l1, l2, names(cues or ()), self.registry), None, normalise
             )
-        opened = open_study(study, None, self.registry)
+        opened = open_study(study, None if cues is None else names(cues), self.registry)
         if (l1, l2) not in [group.languages for group in opened.config.groups.values()]:
             opened = opened.learning(str(l1), str(l2))
-        return replace(self.open(opened, cues, normalise), pair=(str(l1), str(l2)))
+        return replace(self.open(opened, None, normalise), pair=(str(l1), str(l2)))
 
     def open(
         self,

@@ -203,3 +203,8 @@ def test_any_two_languages_of_a_study_make_a_pair_and_all_means_those_that_apply
     )
     with pytest.raises(InputError, match="zz"):
         develop(data, "nb", l1="xx", l2="zz")
+
+
+def test_a_pair_of_a_studys_languages_takes_other_cues():
+    result = develop("cutler2004", "nb", l1="en", l2="nl", cues="f1,f2", shares=[0, 1])
+    assert result.run["studies"][0]["cues"] == ["f1", "f2"] and set(result.curves["l2"]) == {"nl"}
